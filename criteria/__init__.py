@@ -1,0 +1,1 @@
+"""Decision-tree split criteria: exact searches, trees and the arithmetic behind them."""
