@@ -1,0 +1,161 @@
+"""Which row names the columns, and which rows under it still describe them."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+
+from criteria.reading.options import Kind
+from criteria.reading.rows import Rows, is_value, is_word
+
+LEAD_ROWS = 100
+ORANGE_KINDS: dict[str, Kind | None] = {"c": "number", "continuous": "number", "d": "category", "discrete": "category"}
+ORANGE_KINDS |= dict.fromkeys(["s", "string", "text", "t", "time", ""])
+ORANGE_ROLE = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=\S+)(?: |$))*")
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """The row in question, whether it names the columns, and whether the file leaves that open."""
+
+    row: int
+    found: bool
+    doubtful: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Subheader:
+    """Rows between the header and the data, and what they declare."""
+
+    rows: tuple[int, ...] = ()
+    holds: str = ""
+    kinds: dict[int, Kind] = field(default_factory=dict)
+    target: int | None = None
+
+
+def find_header(rows: Rows) -> Header:
+    lead = [int(row) for row in rows.used[:LEAD_ROWS]]
+    start = next((index for index, row in enumerate(lead) if not _is_preamble(rows, row)), 0)
+    for index in range(start + 1, min(start + 12, len(lead) - 1)):
+        if _supersedes(rows, lead[index], lead[start:index]):
+            start = index
+    header = _judge(rows, lead[start])
+    if not header.found and start and rows.filled[lead[start - 1]] > max(1, rows.width // 3):
+        above = _judge(rows, lead[start - 1])  # A header that leaves some columns unnamed.
+        if above.found and not rows.follows_gap(lead[start]):
+            return above
+    return header
+
+
+def _is_preamble(rows: Rows, row: int) -> bool:
+    """Whether the row has the shape of a title, a comment or a "key, value" line."""
+    filled, texts = rows.filled[row], rows.texts(row)
+    if filled == rows.width - 1 > 0 and not texts[0] and rows.written(0, rows.used[-1:]).all():
+        return False  # The header of a table saved with its index.
+    is_comment = re.match(r"#(?: \w+ |$)", texts[0]) and filled != rows.width
+    return bool(filled * 2 <= rows.width or filled <= 2 < rows.width or is_comment or rows.is_rule(row))
+
+
+def _supersedes(rows: Rows, row: int, above: list[int]) -> bool:
+    """Whether this row is a better header than the rows above it, none of which is data."""
+    names = len(set(rows.entries(row).values()))
+    if names < rows.width - 1 or rows.texts(row) == rows.texts(above[0]):
+        return False
+    if not (rows.is_all_words(row) if rows.typed else _judge(rows, row) == Header(row, found=True)):
+        return False
+    if rows.follows_gap(row) and len(above) < 8 and all(rows.filled[other] <= 2 for other in above):
+        return not rows.is_all_words(above[0]) or not any(
+            is_value(text) for other in above[1:] for text in rows.texts(other)
+        )
+    if rows.typed:
+        return all(_is_caption(rows, other, names) for other in above)
+    return all(len(set(rows.entries(other).values())) < names - 1 for other in above)
+
+
+def _is_caption(rows: Rows, row: int, names: int) -> bool:
+    """Whether the row is a title with delimiters in it, or names groups of columns."""
+    texts = list(rows.entries(row).values())
+    if len(texts) > rows.width and names == rows.width:
+        return True
+    return len(set(texts)) < names and (is_word(texts[0]) and len(texts) < names or not any(map(is_value, texts)))
+
+
+def _judge(rows: Rows, row: int) -> Header:
+    entries = rows.entries(row)
+    typed = {position: text for position, text in entries.items() if position in rows.typed}
+    values = [text for text in typed.values() if is_value(text)]
+    copies = _copies(rows, row)
+    words = sum(is_word(text) and rows.occurrences(row, position) <= copies for position, text in typed.items())
+    if words and words >= len(values):
+        return Header(row, found=True)
+    recurring = sum(rows.occurrences(row, position) > copies for position in entries)
+    if values:
+        numbered = _is_series(values, after_words=words > 0) and recurring * 2 < len(entries)
+        return Header(row, found=numbered, doubtful=numbered or words > 0)
+    # In a table of words, a name is what its column never holds again, though its other values repeat.
+    voters = [position for position in entries if _repeats(rows, position)]
+    new = sum(rows.occurrences(row, position) <= copies for position in voters)
+    return Header(row, found=new >= recurring, doubtful=min(new, recurring) * 2 >= max(new, recurring))
+
+
+def _copies(rows: Rows, row: int) -> int:
+    """How often the row would occur as a header. Frequent or adjacent copies are duplicate rows of data."""
+    copies = rows.copies(row)
+    return len(copies) if np.all(np.diff(copies) > (1 if rows.is_all_words(row) else 4)) else 1
+
+
+def _repeats(rows: Rows, position: int) -> bool:
+    return len(rows.grid.columns[position].values) - 1 <= 0.75 * (len(rows.used) - 1)
+
+
+def _is_series(texts: list[str], *, after_words: bool) -> bool:
+    """Whether numbers count up as names do: 0, 1, 2, or years, or wavelengths."""
+    if not all(re.fullmatch(r"\d{1,4}", text) for text in texts):
+        return False
+    steps = {int(right) - int(left) for left, right in pairwise(texts)}
+    are_years = all(1900 <= int(text) <= 2100 for text in texts)
+    if len(steps) != 1 or steps == {0}:
+        return are_years and len(set(texts)) == len(texts) > 2
+    if are_years or after_words:
+        return True
+    return len(texts) > 4 or (steps == {1} and texts[0] == "0")
+
+
+def find_subheader(rows: Rows, header: int) -> Subheader:
+    below = rows.used[rows.used > header][:2]
+    if not len(below):
+        return Subheader()
+    row = int(below[0])
+    if rows.is_rule(row):
+        return Subheader((row,), "a drawn line")
+    if orange := _orange(rows, row):
+        return orange
+    return Subheader((row,), "units or descriptions") if len(below) > 1 and _are_units(rows, row) else Subheader()
+
+
+def _orange(rows: Rows, row: int) -> Subheader | None:
+    """Orange's .tab files give each column's type on the second line and its role on the third."""
+    if row + 1 >= len(rows.filled):
+        return None
+    types, roles = rows.texts(row), rows.texts(row + 1)
+    if not all(text in ORANGE_KINDS or " " in text for text in types) or not all(map(ORANGE_ROLE.fullmatch, roles)):
+        return None
+    named = [position for position, text in enumerate(types) if text and text in ORANGE_KINDS]
+    is_new = named and all(
+        rows.occurrences(row, position) <= 1 + (roles[position] == types[position]) for position in named
+    )
+    if not is_new and not ("class" in roles and "" in roles and rows.occurrences(row + 1, roles.index("class")) == 1):
+        return None
+    kinds = {position: kind for position, text in enumerate(types) if (kind := ORANGE_KINDS.get(text, "category"))}
+    target = next((position for position, role in enumerate(roles) if {"class", "c"} & set(role.split())), None)
+    return Subheader((row, row + 1), "Orange's column types and roles", kinds, target)
+
+
+def _are_units(rows: Rows, row: int) -> bool:
+    entries = {position: text for position, text in rows.entries(row).items() if is_word(text)}
+    if any(rows.occurrences(row, position) > 1 for position in entries) or any(map(is_value, rows.texts(row))):
+        return False
+    bracketed = {position for position, text in entries.items() if text[0] + text[-1] in ("()", "[]")}
+    units = {text for position, text in entries.items() if position in rows.typed}
+    return bool(entries) and (len(units) > 1 or entries.keys() <= rows.typed | bracketed)

@@ -1,0 +1,107 @@
+"""Numbers as people write them."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from criteria.reading.grid import Cells, is_ascii, mask, matching
+
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?|zł|Kč)"
+UNIT = re.compile(r"[-+]?[\d.,]*\d( [^\W\d][^\d ]{0,11}| ?[°℃℉][CF]?|[kcm]?m|[km]?g|m?[lL]|lbs?|m?s|min|ft|k?Wh?)")
+LARGEST_EXACT = 2.0**53
+
+
+def _plain(mark: str) -> str:
+    return rf"[-+]?(?:(?:\d+[{mark}]?\d*|[{mark}]\d+)(?:[eE][-+]?\d+)?|[Ii]nf|INF|[Ii]nfinity)"
+
+
+def _dressed(mark: str) -> str:
+    """With thousands marks, a currency or per-cent sign, or an accountant's minus."""
+    group = "," if mark == "." else "."
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    amount = rf"(?:(?:{whole})(?:[{mark}]\d+)?|[{mark}]\d+)"
+    after = rf"(?: ?(?:%|{CURRENCY}))?"
+    return rf"[-+]?(?:{CURRENCY} *)?(?:[-+]?{amount}|{amount}-|\({amount}%?\)){after}|\({CURRENCY}? ?{amount}{after}\)"
+
+
+PLAIN = {mark: _plain(mark) for mark in ".,"}
+DRESSED = {mark: _dressed(mark) for mark in ".,"}
+NUMBER = re.compile("|".join([*PLAIN.values(), *DRESSED.values()]))
+
+
+def parse(values: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """Each value read with a decimal point, and with a decimal comma; NaN where it is no number."""
+    if not is_ascii(values):
+        values = pc.replace_substring_regex(pc.utf8_normalize(values, "NFKC"), "[−–]", "-")
+    return _parse(values, "."), _parse(values, ",")
+
+
+def _parse(values: pa.Array, mark: str) -> np.ndarray:
+    numbers = np.full(len(values), np.nan)
+    plain = matching(values, PLAIN[mark])
+    numbers[plain] = _floats(values.filter(plain), mark)
+    if not plain.all() and (dressed := matching(values, DRESSED[mark]) & ~plain).any():
+        texts = values.filter(dressed)
+        digits = pc.replace_substring_regex(texts, rf"(?:Rs|kr)\.|[^0-9{mark}]", "")
+        numbers[dressed] = _floats(digits, mark) * np.where(mask(pc.match_substring_regex(texts, "[-(]")), -1, 1)
+    return numbers
+
+
+def _floats(texts: pa.Array, mark: str) -> np.ndarray:
+    return (texts if mark == "." else pc.replace_substring(texts, mark, ".")).cast(pa.float64()).to_numpy()
+
+
+def without_unit(cells: Cells) -> tuple[pa.Array, str]:
+    """The values without a unit that follows the number in most rows, and that unit."""
+    for text in cells.values[:5].to_pylist():
+        if found := UNIT.fullmatch(text):
+            marked = mask(pc.ends_with(cells.values, found[1]))
+            if marked.sum() > 1 and cells.counts[marked].sum() > cells.counts[~marked & _has_digit(cells)].sum():
+                return pc.replace_substring_regex(cells.values, rf"\Q{found[1]}\E$", ""), found[1].strip()
+    return cells.values, ""
+
+
+def _has_digit(cells: Cells) -> np.ndarray:
+    return matching(cells.values, r".*\d.*")
+
+
+def signs(texts: pa.Array) -> list[str]:
+    """The currency and per-cent signs among numbers."""
+    signed = texts.filter(pc.match_substring_regex(texts, r"[^-+.,\deE]"))
+    if not len(signed):
+        return []
+    return sorted(pc.extract_regex(signed, f"(?P<sign>%|{CURRENCY})").drop_null().field("sign").unique().to_pylist())
+
+
+def why_codes(texts: pa.Array, numbers: np.ndarray) -> str | None:
+    """Why these digits would lose something as numbers, if they would."""
+    if not (digits := mask(pc.ascii_is_decimal(texts))).all() and not (np.abs(numbers) >= LARGEST_EXACT).any():
+        return None
+    if digits.all() and matching(texts, r"0\d\d+").any():
+        return "have leading zeros"
+    if (np.abs(numbers) >= LARGEST_EXACT).any() and matching(texts, r"-?\d+").all():
+        return "have more digits than a number keeps"
+    return None
+
+
+def suspect_code(numbers: np.ndarray, counts: np.ndarray) -> float | None:
+    """A repeated smallest or largest value that looks like a code for missing, and lies apart from the rest."""
+    finite = np.isfinite(numbers)
+    numbers, counts = numbers[finite], counts[finite]
+    for code in (numbers.min(), numbers.max()) if len(numbers) > 2 else ():
+        spelled = f"{code:.15g}"
+        if not re.fullmatch(r"-?99+(\.9+)?|-[19]|-[1-9]00+|-(777+|888+)", spelled):
+            continue
+        rest = numbers[numbers != code]
+        if len(rest) < 2 or counts[numbers == code].sum() < 2:
+            continue
+        gap, spread = np.abs(rest - code).min(), np.ptp(rest)
+        # Among prices such as 199 and 499, or amounts in round hundreds, the extreme is just one more of them.
+        alike = np.mean(np.floor(rest) % 10 == 9) if code > 0 else np.mean((rest % 100 == 0) & (rest < 0))
+        only_negative = code < 0 <= rest.min() and (code < -1 or len(rest) > 10)
+        apart = gap > spread * (1 if abs(code) < 100 else 0.5) and code != -1
+        if alike < 0.25 and (only_negative or apart):
+            return float(code)
+    return None

@@ -1,0 +1,101 @@
+"""What the rows of a grid look like, for telling headers, titles and totals from data."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+
+from criteria.reading.dates import DATE
+from criteria.reading.grid import Grid
+from criteria.reading.labels import MISSING_AMONG_NUMBERS, TRUTHS
+from criteria.reading.numbers import NUMBER
+
+MISSING = frozenset(MISSING_AMONG_NUMBERS)
+SAMPLE_ROWS = 24
+RULE = re.compile(r":?[-=_+]{3,}:?")
+
+
+def is_value(text: str) -> bool:
+    """Whether a cell is a number, a date or a boolean."""
+    return bool(NUMBER.fullmatch(text) or DATE.fullmatch(text)) or text.lower() in TRUTHS
+
+
+def is_word(text: str) -> bool:
+    return text.lower() not in MISSING and not is_value(text)
+
+
+class Rows:
+    """A grid seen row by row. Counts cover every row; text is fetched only for the few rows in question."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        # A cell of nothing but delimiters is what is left of empty columns in a file that was saved twice.
+        self._written = [pc.binary_length(pc.ascii_trim(cells.values, ",;| ")).to_numpy() > 0 for cells in grid.columns]
+        self.filled = np.zeros(len(grid.lines), np.int32)
+        for position in range(len(grid.columns)):
+            self.filled += self.written(position)
+        self.used = np.flatnonzero(self.filled)
+        self._texts: dict[int, list[str]] = {}
+
+    def written(self, position: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Which rows have something in this column."""
+        return self._written[position][self.grid.columns[position].codes[rows]]
+
+    def texts(self, row: int) -> list[str]:
+        if row not in self._texts:
+            self._texts[row] = [
+                cells.text(row) if self._written[position][cells.codes[row]] else ""
+                for position, cells in enumerate(self.grid.columns)
+            ]
+        return self._texts[row]
+
+    def entries(self, row: int) -> dict[int, str]:
+        """A row's filled cells by column."""
+        return {position: text for position, text in enumerate(self.texts(row)) if text}
+
+    def occurrences(self, row: int, position: int) -> int:
+        """How many rows of this column hold what this row holds."""
+        cells = self.grid.columns[position]
+        return int(cells.counts[cells.codes[row]])
+
+    def copies(self, row: int) -> np.ndarray:
+        """The rows that repeat this row's filled cells, itself included."""
+        same = self.used
+        for position in self.entries(row):
+            codes = self.grid.columns[position].codes
+            same = same[codes[same] == codes[row]]
+        return same
+
+    def follows_gap(self, row: int) -> bool:
+        return row > 0 and not self.filled[row - 1]
+
+    def is_rule(self, row: int) -> bool:
+        """Whether the row is a drawn line, as under the header of a Markdown table."""
+        return all(RULE.fullmatch(text) for text in self.entries(row).values())
+
+    @cached_property
+    def width(self) -> int:
+        """How many cells a well-filled row has."""
+        filled = np.sort(self.filled[self.used[:10_000]])
+        return int(filled[len(filled) * 3 // 4])
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        """Each column's cells in some well-filled rows from all over the table, the first of those rows aside."""
+        full = self.used[self.filled[self.used] * 2 > self.width][1:]
+        chosen = full[:: max(1, len(full) // SAMPLE_ROWS)]
+        return [cells.values.take(cells.codes[chosen]).to_pylist() for cells in self.grid.columns]
+
+    @cached_property
+    def typed(self) -> frozenset[int]:
+        """The columns that mostly hold numbers, dates or booleans."""
+        present = ([text for text in texts if text.lower() not in MISSING] for texts in self.sample)
+        return frozenset(
+            position for position, texts in enumerate(present) if 2 * sum(map(is_value, texts)) > len(texts)
+        )
+
+    def is_all_words(self, row: int) -> bool:
+        """Whether the row has words where the table has values, and no values there."""
+        cells = [text for position, text in self.entries(row).items() if position in self.typed]
+        return any(map(is_word, cells)) and not any(map(is_value, cells))

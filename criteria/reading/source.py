@@ -1,0 +1,132 @@
+"""From a path, a file or bytes to a grid, whichever format the content shows."""
+
+import codecs
+import gzip
+import io
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from typing import IO, Any, BinaryIO
+
+import chardet
+
+from criteria.errors import InputError
+from criteria.limits import MB, limits
+from criteria.reading import arff, delimited, parquet, workbook
+from criteria.reading.grid import Grid, Progress, check_unpacked
+from criteria.reading.options import ENCODINGS, ReadOptions
+
+Source = str | os.PathLike[str] | BinaryIO | bytes
+
+FORMATS = "Use CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF."
+# Each further code page makes short Western files more likely to be misread, so the rest are only in the menu.
+DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+DETECTED += ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030"]
+OTHER_TEXT = {
+    "a PDF document": rb"%PDF-",
+    "JSON": rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[',
+    "a web page or XML": rb"(?i)\s*<(?:!doctype|\?xml|html|table)\b",
+    "a rich-text document": rb"\{\\rtf",
+}
+DAMAGED_ARCHIVE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+def read_grid(source: Source, options: ReadOptions, progress: Progress) -> Grid:
+    raw = _unpack(_load(source))
+    if raw.startswith(b"PAR1") and (raw.endswith(b"PAR1") or b"\0" in raw[:1024]):
+        return parquet.read(raw, progress)
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return workbook.read(raw, options.sheet, progress)
+    raw, encoding = _as_utf8(raw, options.encoding)
+    if not re.search(rb"\S", raw):
+        raise InputError("The file is empty. Choose a file that holds a table.")
+    for name, start in OTHER_TEXT.items():
+        if re.match(start, raw[:1024]):
+            raise InputError(f"The file is {name}, not a table. {FORMATS}")
+    if arff.is_arff(raw):
+        return arff.read(raw, encoding, progress)
+    return delimited.read(raw, encoding, options.delimiter, progress)
+
+
+def _load(source: Source) -> bytes:
+    most = limits().upload_mb
+    try:
+        if isinstance(source, str | os.PathLike):
+            with open(source, "rb") as file:
+                raw = _read_up_to(file, most * MB)
+        else:
+            raw = source if isinstance(source, bytes) else _read_up_to(source, most * MB)
+    except (OSError, ValueError, TypeError, AttributeError) as error:
+        reason = getattr(error, "strerror", None) or "give a path, bytes, or a file open in binary mode"
+        raise InputError(f"The file cannot be opened: {reason}.") from error
+    if len(raw) > most * MB:
+        raise InputError(f"The file is larger than {most:,} MB, which is the limit. Compress it, or use a part of it.")
+    return raw
+
+
+def _read_up_to(file: IO[bytes], size: int) -> bytes:
+    """All of a file, or enough to show that it is larger than `size`."""
+    if file.seekable():
+        file.seek(0)
+    kept = io.BytesIO()
+    while kept.tell() <= size and (chunk := file.read(MB)):
+        kept.write(chunk)
+    return kept.getvalue()
+
+
+def _unpack(raw: bytes) -> bytes:
+    """The content of a gzip file, or of a zip archive's only file. Anything else is returned as it is."""
+    try:
+        if raw.startswith(b"\x1f\x8b"):
+            return _inflate(lambda: gzip.GzipFile(fileobj=io.BytesIO(raw)))
+        if not raw.startswith(b"PK\x03\x04"):
+            return raw
+        archive = zipfile.ZipFile(io.BytesIO(raw))
+        files = [entry for entry in archive.infolist() if not re.search(r"/$|__MACOSX/|\.DS_Store", entry.filename)]
+        check_unpacked(sum(entry.file_size for entry in files))
+        if any(re.fullmatch(r"xl/workbook\.(xml|bin)|content\.xml", entry.filename) for entry in files):
+            return raw
+        if len(files) != 1:
+            raise InputError(f"The file is a zip archive of {len(files)} files, not a table. {FORMATS}")
+        return _inflate(lambda: archive.open(files[0]))
+    except InputError:
+        raise
+    except DAMAGED_ARCHIVE as error:
+        raise InputError(
+            "The file cannot be unpacked: it is truncated, damaged or locked with a password. Save or download it again."
+        ) from error
+
+
+def _inflate(opened: Callable[[], Any]) -> bytes:
+    # An archive's own record of its size can be wrong, so measure first, keeping nothing.
+    size, stream = 0, opened()
+    while chunk := stream.read(MB):
+        size += len(chunk)
+        check_unpacked(size)
+    return _read_up_to(opened(), size)
+
+
+def _as_utf8(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8 with plain line ends, and the encoding it had."""
+    encoding = chosen or _detect(raw)
+    try:
+        if chosen or encoding != "utf-8":
+            raw = raw.decode(encoding).encode()
+    except UnicodeError as error:
+        raise InputError(
+            f"The file is not {ENCODINGS[encoding]} text, or is cut off. Choose another encoding."
+        ) from error
+    raw = raw.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in raw:
+        raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return raw, encoding
+
+
+def _detect(raw: bytes) -> str:
+    found = chardet.detect(raw, max_bytes=len(raw) or 1, include_encodings=DETECTED, compat_names=False)["encoding"]
+    if found is None:
+        raise InputError(f"The file holds binary data, not a table. {FORMATS}")
+    return found.removesuffix("-sig")

@@ -1,0 +1,73 @@
+"""What reading a file gives."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+import pandas as pd
+
+from criteria.reading.options import ReadOptions
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something assumed or skipped, in plain text. `switch` holds the complete options for the other reading."""
+
+    text: str
+    attention: bool = False
+    column: str | None = None
+    switch: ReadOptions | None = None
+    switch_label: str = ""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How a file was read; `None` where a setting does not apply. `format` is text, workbook, parquet or arff."""
+
+    format: str
+    encoding: str | None = None
+    delimiter: str | None = None
+    header_row: int | None = None
+    sheet: int | None = None
+    sheets: tuple[str, ...] = ()
+    decimal: str | None = None
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Suspect:
+    """A code that was kept as a value but may mean missing. `ReadOptions.missing_codes` settles it."""
+
+    column: str
+    position: int
+    code: str
+    rows: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    """A typed table, and how it came about."""
+
+    frame: pd.DataFrame
+    notes: tuple[Note, ...]
+    reading: Reading
+    suspects: tuple[Suspect, ...] = ()
+    declared_target: str | None = None
+
+
+def quoted(text: str) -> str:
+    """A name or a cell as a message shows it."""
+    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], count: int) -> str:
+    """The first few of `count` items, and how many more there are."""
+    shown = list(islice(items, 5))
+    return ", ".join(shown) + (f" and {count - len(shown):,} more" if count > len(shown) else "")
