@@ -1,0 +1,136 @@
+"""What a criterion is, and how it turns the sums of a split's branches into a gain.
+
+*Sums* add up over rows: the count of each class, or for a numeric target the weight, the sum and the sum of
+squares. A formula is plain Python over them. It runs as it stands on floats and on fractions, and the split search
+compiles the very same function.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numba.extending import register_jitable
+
+Task = Literal["classification", "regression"]
+Sums = np.ndarray
+Formula = Callable[[Sums], Any]
+
+TIE = 1e-12
+
+
+@dataclass(frozen=True, slots=True)
+class Printout:
+    """How another program reports the same gain: times `factor`, and times the node's rows if `by_rows`."""
+
+    program: str
+    wording: str
+    factor: float = 1.0
+    by_rows: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Criterion:
+    """One way to score a split. It has either an `impurity` or a `statistic`."""
+
+    key: str
+    label: str
+    impurity: Formula | None = None
+    """Of one node's sums, never empty. The gain is the parent's impurity less the weighted children's."""
+    statistic: Formula | None = None
+    """Of a split: a row of sums for each branch. It is the gain itself."""
+    task: Task = "classification"
+    two_branches: bool = False
+    two_classes: bool = False
+    concave: bool = False
+    """The impurity is concave and never negative (a statistic: convex in one branch's counts, or a rising function
+    of something that is). The search then skips thresholds that provably cannot win."""
+    grows_with_rows: bool = False
+    """Doubling every count doubles the gain, so it needs no weighting by rows to compare across nodes."""
+    cut_by: "Criterion | None" = None
+    """C4.5's rule: this other criterion picks each feature's cut, and features below its average gain cannot win."""
+    default: bool = False
+    in_bits: bool = False
+    symbol: str = "I"
+    latex: str = ""
+    working: Callable[[Sums], str] | None = None
+    """The formula in LaTeX with the numbers put in."""
+    meaning: str = ""
+    source: str = ""
+    printouts: tuple[Printout, ...] = ()
+    colour: str = "#8A8F98"
+    dash: str = "solid"
+    marker: str = "circle"
+
+    @property
+    def numeric(self) -> bool:
+        return self.task == "regression"
+
+    @property
+    def name(self) -> str:
+        """The label in the middle of a sentence. A person's name, which the source then cites, keeps its capital."""
+        return self.label if self.label in self.source or not self.source else self.label.lower()
+
+    def of_node(self, sums: Sums) -> Any:
+        assert self.impurity is not None
+        return self.impurity(sums) if weight(sums, self.numeric) > 0 else 0
+
+    def of_children(self, branches: Sums) -> Any:
+        return weighted_impurity(self.impurity, branches, self.numeric) / weight(branches.sum(axis=0), self.numeric)
+
+    def gain(self, branches: Sums) -> Any:
+        """The gain of a split, given a row of sums for each branch. Rounding noise around zero gives 0."""
+        total = branches.sum(axis=0)
+        if weight(total, self.numeric) <= 0:
+            return 0
+        gain = self.statistic(branches) if self.statistic else self.of_node(total) - self.of_children(branches)
+        return gain if abs(gain) > self.tolerance(total) else 0
+
+    def tolerance(self, total: Sums) -> float:
+        """How far apart two gains at a node with these sums may be, and still tie."""
+        parent = float(self.of_node(total)) if self.impurity else 1.0
+        return tolerance(parent, float(weight(total, self.numeric)), self.numeric, self.grows_with_rows)
+
+    def obstacle(self, task: Task, n_classes: int, n_branches: int = 2) -> str | None:
+        """Why this criterion does not apply, or None if it does."""
+        if task != self.task:
+            return "needs a numeric target" if self.numeric else "needs classes as the target"
+        if self.two_classes and n_classes != 2:
+            return f"needs exactly two classes, and there are {n_classes}"
+        if self.two_branches and n_branches > 2:
+            return "needs two branches, not one for each value"
+        return None
+
+
+def apply(formula: Any, sums: Sums) -> Any:
+    """`formula(sums)`. In compiled code `formula` is the address of the compiled formula."""
+    return formula(sums)
+
+
+@register_jitable(forceinline=True)
+def weight(sums: Sums, numeric: bool) -> Any:
+    if numeric:
+        return sums[0]
+    total = sums[0]
+    for k in range(1, len(sums)):
+        total = total + sums[k]
+    return total
+
+
+@register_jitable(forceinline=True)
+def weighted_impurity(impurity: Any, branches: Sums, numeric: bool) -> Any:
+    """Each branch's impurity times its weight, added up."""
+    total = 0
+    for branch in range(len(branches)):
+        sums = branches[branch]
+        branch_weight = weight(sums, numeric)
+        if branch_weight > 0:
+            total += branch_weight * apply(impurity, sums)
+    return total
+
+
+@register_jitable
+def tolerance(parent: float, node_weight: float, numeric: bool, grows_with_rows: bool) -> float:
+    # Class shares carry rounding errors near 1e-16 however pure the node is, so their scale has a floor.
+    scale = abs(parent) if numeric else max(abs(parent), 0.01)
+    return TIE * scale * (node_weight if grows_with_rows else 1.0)

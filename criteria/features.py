@@ -1,0 +1,130 @@
+"""A column as the search sees it: floats, with NaN for missing, and what those floats stand for."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from criteria.errors import InputError
+from criteria.formats import Label, exact, label_text
+
+Kind = Literal["number", "category", "date"]
+
+UNSEEN = -1.0
+SECOND = 1_000_000
+DAY = 86_400 * SECOND
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_DATES = {"date", "datetime", "datetime64"}
+_IDENTIFIER_NAME = re.compile(
+    r"(?i:^(unnamed: ?\d+|index|row|row ?names?|row[ _]?(number|no|num)|#|no\.?|nr\.?|)$|(^|[\W_])(id|uuid|guid)($|[\W_]))"
+    r"|[a-z](ID|Id)$|^(ID|Id|id)[A-Z][a-z]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """A number is itself, a date is microseconds since 1970, and a category is its level's position."""
+
+    name: str
+    kind: Kind
+    levels: tuple[Label, ...] = ()
+
+    def text(self, value: float) -> str:
+        """One encoded value, as people write it."""
+        if np.isnan(value):
+            return "missing"
+        if self.kind == "category":
+            return label_text(self.levels[int(value)]) if value != UNSEEN else "a new value"
+        return date_text(value).removesuffix(" 00:00:00") if self.kind == "date" else exact(value)
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        """Another table's column in this feature's terms. A level that is not among ours becomes `UNSEEN`."""
+        if self.kind == "category":
+            codes, labels = _factorize(column)
+            return np.array([*self._codes(labels), np.nan])[codes]
+        try:
+            return _dates(column) if self.kind == "date" else _numbers(column)
+        except (TypeError, ValueError):
+            raise InputError(f"Column {self.name!r} must hold {self.kind}s, as it did for the tree.") from None
+
+    def _codes(self, labels: list[Label]) -> Iterable[float]:
+        own = {level: code for code, level in enumerate(self.levels)}
+        # The same file can give 4 and "4", or True and "TRUE", depending on what read it.
+        retyped = {(isinstance(level, str), label_text(level).lower()): code for level, code in own.items()}
+        for label in labels:
+            yield own.get(label, retyped.get((not isinstance(label, str), label_text(label).lower()), UNSEEN))
+
+
+def date_text(value: float) -> str:
+    return str(np.datetime64(int(value), "us")).replace("T", " ").removesuffix(".000000")
+
+
+def kind_of(column: pd.Series) -> Kind:
+    kind = column.dtype.kind
+    if kind == "O" and types.is_object_dtype(column) | isinstance(column.dtype, pd.ArrowDtype):
+        inferred = types.infer_dtype(column, skipna=True)
+        return "number" if inferred in _NUMBERS else "date" if inferred in _DATES else "category"
+    if kind == "c":
+        raise InputError(f"Column {column.name!r} holds complex numbers, which have no order. Leave it out.")
+    return "number" if kind in "fium" else "date" if kind == "M" else "category"
+
+
+def encode(name: str, column: pd.Series, kind: Kind | None = None) -> tuple[Feature, np.ndarray]:
+    """A column's feature and its encoded values."""
+    kind = kind or kind_of(column)
+    if kind != "category":
+        feature = Feature(name, kind)
+        return feature, feature.encode(column)
+    codes, labels = _factorize(column)
+    order = sorted(range(len(labels)), key=lambda code: (isinstance(labels[code], str), labels[code]))
+    places = np.full(len(labels) + 1, np.nan)
+    places[order] = np.arange(len(labels))
+    return Feature(name, kind, tuple(labels[code] for code in order)), places[codes]
+
+
+def is_identifier(name: str, column: pd.Series) -> bool:
+    """Whether the column only tells rows apart: nearly all distinct, and text or named like an identifier."""
+    kind, named = kind_of(column), bool(_IDENTIFIER_NAME.search(name.strip()))
+    if kind == "date" or (kind == "number" and not named):
+        return False
+    present = int(column.count())
+    return (named or present >= 10) and present > 1 and column.nunique() > 0.9 * present
+
+
+def _factorize(column: pd.Series) -> tuple[np.ndarray, list[Label]]:
+    try:
+        codes, uniques = pd.factorize(column)
+    except TypeError:
+        raise InputError(f"Column {column.name!r} holds lists or other nested values. Leave it out.") from None
+    labels = [_label(value) for value in uniques.tolist()]
+    if len(set(labels)) < len(labels):
+        raise InputError(f"Column {column.name!r} mixes values that are written alike. Convert it to one type.")
+    return codes, labels
+
+
+def _label(value: Any) -> Label:
+    if isinstance(value, np.generic | Decimal):
+        value = float(value) if isinstance(value, Decimal) else value.item()
+    return value if isinstance(value, Label) else str(value).removesuffix(" 00:00:00")
+
+
+def _numbers(column: pd.Series) -> np.ndarray:
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiub":
+        return np.asarray(column.values, np.float64)
+    if column.dtype.kind == "M":
+        raise TypeError
+    seconds = column.dt.total_seconds() if column.dtype.kind == "m" else column
+    return seconds.to_numpy(np.float64, na_value=np.nan)
+
+
+def _dates(column: pd.Series) -> np.ndarray:
+    if column.dtype.kind in "fiub" and column.notna().any():
+        raise TypeError
+    stamps = pd.to_datetime(column, utc=True, format="ISO8601").dt.tz_localize(None).to_numpy("datetime64[us]")
+    return np.where(np.isnat(stamps), np.nan, stamps.astype(np.int64))

@@ -1,0 +1,1 @@
+"""The compiled inner loops: sorting, searching, dividing and routing. They see only arrays of numbers."""

@@ -1,0 +1,150 @@
+"""Carrying out cuts: which rows go down which branch, and moving them there in every feature's order."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from criteria.compiled import inlined, kernel, step
+from criteria.kernels.groupings import EACH_LEVEL, count_levels, order_levels
+from criteria.kernels.scratch import Scratch
+from criteria.kernels.search import Slices, Sorted
+from criteria.kernels.sums import Rule, Target
+from criteria.kernels.thresholds import count_present
+
+
+class Runs(NamedTuple):
+    """Cuts spelled out as stretches of the cut feature's order that go down one branch.
+
+    A category has a run for each level. A number has three, which may be empty: low, high and missing.
+    """
+
+    first: np.ndarray
+    """Cut `i` owns the runs from `first[i]` to `first[i + 1]`."""
+    starts: np.ndarray
+    ends: np.ndarray
+    branches: np.ndarray
+    n_branches: np.ndarray
+
+
+@step
+def _spell_grouping(rule: Rule, scale: np.ndarray, cut: int, levels: int, scratch: Scratch, to: np.ndarray) -> None:
+    if cut >= 0:
+        for level in range(levels):
+            to[level] = level if cut == EACH_LEVEL else 1 - (cut >> level & 1)
+        return
+    order_levels(rule.numeric, scale, -cut // levels, levels, scratch)
+    for position in range(levels):
+        to[scratch.sequence[position]] = position >= -cut % levels
+    flip = to[0]
+    for level in range(levels):
+        to[level] ^= flip
+
+
+@kernel
+def spell_out(
+    rule: Rule,
+    target: Target,
+    table: Sorted,
+    nodes: Slices,
+    features: np.ndarray,
+    cuts: np.ndarray,
+    scratch: Scratch,
+    runs: Runs,
+) -> None:
+    run = runs.first[0] = 0
+    for node in range(len(features)):
+        start, feature, cut, edges = nodes.starts[node], features[node], cuts[node], scratch.edges
+        rows, ranks, branches = table.order[feature][start : nodes.ends[node]], table.ranks[feature], runs.branches[run:]
+        if table.is_category[feature]:
+            count = count_levels(target, ranks, rows, nodes.means[node], scratch)
+            _spell_grouping(rule, target.scale, cut, count, scratch, branches)
+            runs.n_branches[node] = count if cut == EACH_LEVEL else 2
+        else:
+            count, runs.n_branches[node] = 3, 2
+            edges[0], edges[1], edges[2], edges[3] = 0, cut >> 1, count_present(ranks, rows), len(rows)
+            branches[0], branches[1], branches[2] = 0, 1, 1 - (cut & 1)
+        for i in range(count):
+            runs.starts[run + i], runs.ends[run + i] = start + edges[i], start + edges[i + 1]
+        run += count
+        runs.first[node + 1] = run
+
+
+@kernel
+def assign(
+    order: np.ndarray, features: np.ndarray, runs: Runs, sides: np.ndarray, branches: np.ndarray, edges: np.ndarray
+) -> None:
+    """Note each row's branch, and in `edges` each child's start and end. Two-way cuts use `sides`, a byte a row,
+    which stays in the processor's cache."""
+    child = 0
+    for node in range(len(features)):
+        count, rows = runs.n_branches[node], order[features[node]]
+        for run in range(runs.first[node], runs.first[node + 1]):
+            branch, inside = runs.branches[run], rows[runs.starts[run] : runs.ends[run]]
+            edges[1, child + branch] += len(inside)
+            for i in range(len(inside)):
+                if count == 2:
+                    sides[inside[i]] = branch
+                else:
+                    branches[inside[i]] = branch
+        position = runs.starts[runs.first[node]]
+        for _ in range(count):
+            edges[0, child] = position
+            position += edges[1, child]
+            edges[1, child] = position
+            child += 1
+
+
+@inlined
+def _split_in_two(rows: np.ndarray, sides: np.ndarray, to: np.ndarray, spare: np.ndarray) -> np.uint64:
+    """Rows of side 0 go to the front of `to`, and the others to `spare`. No jumps: the side is unpredictable."""
+    n_left = n_right = np.uint64(0)
+    for i in range(len(rows)):
+        row = rows[i]
+        side = np.uint64(sides[row])
+        to[n_left] = spare[n_right] = row
+        n_left += np.uint64(1) - side
+        n_right += side
+    return n_left
+
+
+@kernel
+def partition(
+    source: np.ndarray,
+    order: np.ndarray,
+    first: int,
+    stride: int,
+    first_children: np.ndarray,
+    n_branches: np.ndarray,
+    edges: np.ndarray,
+    sides: np.ndarray,
+    branches: np.ndarray,
+    spare: np.ndarray,
+    cursors: np.ndarray,
+) -> None:
+    """Regroup each parent's slice by branch, keeping the rows sorted within a branch. `source` may be `order`."""
+    for feature in range(first, len(order), stride):
+        for node in range(len(first_children)):
+            child, count = first_children[node], n_branches[node]
+            start, end = edges[0, child], edges[1, child + count - 1]
+            rows, to = source[feature][start:end], order[feature][start:end]
+            if count == 2:
+                to = to[np.int64(_split_in_two(rows, sides, to, spare)) :]
+            else:
+                for branch in range(count):
+                    cursors[branch] = edges[0, child + branch] - start
+                for i in range(len(rows)):
+                    spare[cursors[branches[rows[i]]]] = rows[i]
+                    cursors[branches[rows[i]]] += 1
+            for i in range(len(to)):
+                to[i] = spare[i]
+
+
+@kernel
+def keep_rows(source: np.ndarray, order: np.ndarray, first: int, stride: int, kept: np.ndarray) -> None:
+    """The sorted order of some of the rows, without sorting again."""
+    for feature in range(first, len(order), stride):
+        rows, to, count, i = source[feature], order[feature], np.uint64(0), np.uint64(0)
+        while count < np.uint64(len(to)):
+            to[count] = rows[i]
+            count += np.uint64(kept[rows[i]])
+            i += np.uint64(1)

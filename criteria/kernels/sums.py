@@ -1,0 +1,184 @@
+"""Adding up rows, and scoring the sums. A node's rows are a slice of a feature's sorted order."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from criteria.compiled import inlined, kernel, step
+from criteria.criterion import TIE, apply, tolerance, weight, weighted_impurity
+from criteria.kernels.scratch import ABSENT, TOTAL, Scratch
+
+RIGHT = np.int64(0)  # a plain 0 would have numba compile each callee again, for that literal
+
+
+class Target(NamedTuple):
+    """What rows add to sums. An array that does not apply is empty."""
+
+    labels: np.ndarray
+    values: np.ndarray
+    weights: np.ndarray
+    scale: np.ndarray
+    """A factor for each sum: the class weights. Applied after counting, so that counts stay exact."""
+
+
+class Rule(NamedTuple):
+    """A criterion and the search's settings. Formulas are addresses, and 0 where there is none."""
+
+    impurity: int
+    statistic: int
+    final: int
+    """Scores each feature's best cut, where another criterion has picked it."""
+    numeric: bool
+    concave: bool
+    grows_with_rows: bool
+    multiway: bool
+    min_leaf: int
+
+
+class Parent(NamedTuple):
+    """The node being split."""
+
+    impurity: float
+    weight: float
+    tolerance: float
+
+
+@inlined
+def copy(source: np.ndarray, to: np.ndarray) -> None:
+    for k in range(len(to)):
+        to[k] = source[k]
+
+
+@inlined
+def add(first: np.ndarray, second: np.ndarray, to: np.ndarray) -> None:
+    for k in range(len(to)):
+        to[k] = first[k] + second[k]
+
+
+@inlined
+def clear(sums: np.ndarray) -> None:
+    for k in range(len(sums)):
+        sums[k] = 0.0
+
+
+@inlined
+def add_rows(target: Target, rows: np.ndarray, centre: float, sums: np.ndarray) -> None:
+    labels, weights = target.labels, target.weights
+    if len(target.values):
+        total = first = second = 0.0
+        for i in range(len(rows)):
+            row_weight, deviation = weights[rows[i]] if len(weights) else 1.0, target.values[rows[i]] - centre
+            total += row_weight
+            first += row_weight * deviation
+            second += row_weight * deviation * deviation
+        sums[0] += total
+        sums[1] += first
+        sums[2] += second
+    elif len(weights):
+        for i in range(len(rows)):
+            sums[labels[rows[i]]] += weights[rows[i]]
+    elif len(sums) == 2:
+        # Adding in a register is three times as fast as adding in memory.
+        ones = 0
+        for i in range(len(rows)):
+            ones += labels[rows[i]]
+        sums[0] += len(rows) - ones
+        sums[1] += ones
+    else:
+        for i in range(len(rows)):
+            sums[labels[rows[i]]] += 1.0
+
+
+@inlined
+def run_end(ranks: np.ndarray, rows: np.ndarray, position: int, end: int) -> int:
+    """The first position after `position`, and at most `end`, that holds another value."""
+    rank, low, stride = ranks[rows[position]], position, 1
+    while low + stride < end and ranks[rows[low + stride]] == rank:
+        low += stride
+        stride *= 2
+    high = min(low + stride, end)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if ranks[rows[middle]] == rank else (low, middle)
+    return high
+
+
+@step
+def parent_of(rule: Rule, scale: np.ndarray, total: np.ndarray, scaled: np.ndarray) -> Parent:
+    for k in range(len(scale)):
+        scaled[k] = total[k] * scale[k]
+    impurity, node_weight = apply(rule.impurity, scaled) if rule.impurity else 1.0, weight(scaled, rule.numeric)
+    return Parent(impurity, node_weight, tolerance(impurity, node_weight, rule.numeric, rule.grows_with_rows))
+
+
+@inlined
+def gain_of(rule: Rule, parent: Parent, branches: np.ndarray) -> float:
+    if rule.impurity:
+        return parent.impurity - weighted_impurity(rule.impurity, branches, rule.numeric) / parent.weight
+    return apply(rule.statistic, branches)
+
+
+@inlined
+def set_pair(rule: Rule, scale: np.ndarray, left: np.ndarray, side: int, vectors: np.ndarray, pair: np.ndarray) -> None:
+    """The weighted sums of both branches, from the left one's. The missing rows join it if `side` is 1."""
+    for k in range(len(scale)):
+        total, own = vectors[TOTAL, k], left[k] + vectors[ABSENT, k] if side else left[k]
+        # Fractional weights leave a residue where a class is used up, which a square root would magnify.
+        rest = total - own if rule.numeric or total - own >= TIE * total else 0.0
+        pair[0, k], pair[1, k] = own * scale[k], rest * scale[k]
+
+
+@inlined
+def pair_gain(
+    rule: Rule, parent: Parent, scale: np.ndarray, left: np.ndarray, side: int, vectors: np.ndarray, pair: np.ndarray
+) -> float:
+    set_pair(rule, scale, left, side, vectors, pair)
+    return gain_of(rule, parent, pair)
+
+
+@kernel
+def sum_slices(
+    target: Target, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray, centre: float, sums: np.ndarray
+) -> None:
+    for i in range(len(starts)):
+        add_rows(target, rows[starts[i] : ends[i]], centre, sums[i])
+
+
+@kernel
+def summarise(
+    target: Target,
+    rows: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    sums: np.ndarray,
+    means: np.ndarray,
+    pure: np.ndarray,
+) -> None:
+    """Each node's sums and whether its rows all have one target. A numeric target is centred on the node's mean."""
+    for node in range(len(starts)):
+        inside, own = rows[starts[node] : ends[node]], sums[node]
+        numeric, varied = len(target.values) > 0, 0
+        means[node] = target.values[inside[0]] if numeric else 0.0
+        add_rows(target, inside, means[node], own)
+        if numeric and own[2] > 0:
+            means[node] += own[1] / own[0]
+            clear(own)
+            add_rows(target, inside, means[node], own)
+        for k in range(len(own)):
+            varied += own[k] > 0
+        pure[node] = own[2] == 0 if numeric else varied < 2
+
+
+@kernel
+def apply_to_nodes(impurity: int, numeric: bool, sums: np.ndarray, impurities: np.ndarray) -> None:
+    for i in range(len(sums)):
+        impurities[i] = apply(impurity, sums[i]) if weight(sums[i], numeric) > 0 else 0.0
+
+
+@kernel
+def score_cuts(rule: Rule, scale: np.ndarray, lefts: np.ndarray, scratch: Scratch, gains: np.ndarray) -> None:
+    """The gain of every two-way split in `lefts`. The node's own sums are in `scratch`."""
+    parent = parent_of(rule, scale, scratch.vectors[TOTAL], scratch.pair[0])
+    for i in range(len(lefts)):
+        gain = pair_gain(rule, parent, scale, lefts[i], RIGHT, scratch.vectors, scratch.pair)
+        gains[i] = gain if gain > parent.tolerance else 0.0

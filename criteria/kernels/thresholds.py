@@ -1,0 +1,151 @@
+"""The best threshold of one number at one node.
+
+The sorted rows are counted in blocks, and the gain is taken at each block's edge. A threshold inside a block is tried
+only if a bound on the whole block reaches the best gain so far, so the answer is that of trying them all.
+
+A cut is `2 * position + side`: rows before `position` go left, and the missing rows too if `side` is 1.
+"""
+
+import math
+
+import numpy as np
+
+from criteria.compiled import inlined, step
+from criteria.kernels.scratch import ABSENT, BEST, LEFT, TOTAL, Scratch
+from criteria.kernels.sorting import MISSING
+from criteria.kernels.sums import (
+    Parent,
+    Rule,
+    Target,
+    add,
+    add_rows,
+    clear,
+    copy,
+    gain_of,
+    pair_gain,
+    run_end,
+    set_pair,
+)
+
+_MOST_CLASSES_FOR_CORNERS = 3
+
+
+@inlined
+def count_present(ranks: np.ndarray, rows: np.ndarray) -> int:
+    low, high = 0, len(rows)
+    if ranks[rows[high - 1]] != MISSING:
+        return high
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if ranks[rows[middle]] == MISSING else (middle + 1, high)
+    return low
+
+
+@inlined
+def _is_allowed(rule: Rule, position: int, side: int, present: int, n_rows: int) -> bool:
+    n_left = position + side * (n_rows - present)
+    return position > 0 and min(n_left, n_rows - n_left) >= rule.min_leaf
+
+
+@inlined
+def _count_blocks(
+    target: Target, ranks: np.ndarray, repeats: bool, rows: np.ndarray, present: int, centre: float, scratch: Scratch
+) -> int:
+    """Running sums at the edges of blocks. A block ends where the value changes, so every edge is a threshold."""
+    sums, edges, vectors = scratch.sums, scratch.edges, scratch.vectors
+    size, blocks = int(math.sqrt(present)) + 4, 0
+    edges[0] = 0
+    clear(sums[0])
+    while edges[blocks] < present:
+        end = min(edges[blocks] + size, present)
+        end = run_end(ranks, rows, end - 1, present) if repeats else end
+        clear(sums[blocks + 1])
+        add_rows(target, rows[edges[blocks] : end], centre, sums[blocks + 1])
+        add(sums[blocks], sums[blocks + 1], sums[blocks + 1])
+        blocks += 1
+        edges[blocks] = end
+    clear(vectors[ABSENT])
+    add_rows(target, rows[present:], centre, vectors[ABSENT])
+    add(sums[blocks], vectors[ABSENT], vectors[TOTAL])
+    return blocks
+
+
+@inlined
+def _bound(rule: Rule, parent: Parent, scale: np.ndarray, block: int, side: int, scratch: Scratch) -> float:
+    """A gain that no threshold inside the block exceeds."""
+    before, after, vectors, pair = scratch.sums[block], scratch.sums[block + 1], scratch.vectors, scratch.pair
+    corner, classes = vectors[LEFT], 0
+    for k in range(len(scale)):
+        classes += after[k] > before[k]
+    if not rule.numeric and classes <= _MOST_CLASSES_FOR_CORNERS:
+        # The left counts stay within a box, and a convex gain peaks at one of its corners. Two are the edges.
+        bound = max(scratch.marks[side, block], scratch.marks[side, block + 1])
+        for choice in range(1, (1 << classes) - 1):
+            bits = choice
+            for k in range(len(scale)):
+                corner[k] = after[k] if bits & 1 else before[k]
+                bits >>= 1 if after[k] > before[k] else 0
+            bound = max(bound, pair_gain(rule, parent, scale, corner, side, vectors, pair))
+        return bound
+    if not rule.impurity:
+        return np.inf
+    # Adding rows never lowers weight × impurity, so leaving the block out of both branches can only flatter a cut.
+    set_pair(rule, scale, after, side, vectors, pair)
+    for k in range(len(scale)):
+        pair[0, k] = (before[k] + side * vectors[ABSENT, k]) * scale[k]
+    return gain_of(rule, parent, pair)
+
+
+@step
+def best_threshold(
+    rule: Rule,
+    parent: Parent,
+    target: Target,
+    ranks: np.ndarray,
+    repeats: bool,
+    rows: np.ndarray,
+    centre: float,
+    floor: float,
+    scratch: Scratch,
+) -> tuple[float, int]:
+    """The best gain and its cut, or -inf. Gains clearly below `floor` may be passed over."""
+    sums, edges, at_edge, vectors, pair = scratch.sums, scratch.edges, scratch.marks, scratch.vectors, scratch.pair
+    scale, left = target.scale, vectors[LEFT]
+    present = count_present(ranks, rows) if repeats else len(rows)
+    sides = 2 if present < len(rows) else 1
+    blocks = _count_blocks(target, ranks, repeats, rows, present, centre, scratch)
+    for side in range(sides):
+        for edge in range(blocks + 1):
+            at_edge[side, edge] = pair_gain(rule, parent, scale, sums[edge], side, vectors, pair)
+            if _is_allowed(rule, edges[edge], side, present, len(rows)):
+                floor = max(floor, at_edge[side, edge])
+    floor -= 4 * parent.tolerance
+
+    best, best_cut = -np.inf, 0
+    for block in range(blocks):
+        position, end = edges[block], edges[block + 1]
+        inside = not repeats or ranks[rows[position]] != ranks[rows[end - 1]]
+        if inside and rule.concave:
+            bound = -np.inf
+            for side in range(sides):
+                bound = max(bound, _bound(rule, parent, scale, block, side, scratch))
+            inside = bound >= floor and bound > best + parent.tolerance / 2
+        copy(sums[block], left)
+        while position < end:
+            following = end if not inside else run_end(ranks, rows, position, end) if repeats else position + 1
+            if following < end:
+                add_rows(target, rows[position:following], centre, left)
+            else:
+                copy(sums[block + 1], left)
+            position = following
+            for side in range(sides):
+                if _is_allowed(rule, position, side, present, len(rows)):
+                    gain = at_edge[side, block + 1]
+                    if position < end:
+                        gain = pair_gain(rule, parent, scale, left, side, vectors, pair)
+                    if gain > best + parent.tolerance:
+                        best, best_cut = gain, 2 * position + side
+                        copy(left, vectors[BEST])
+    if best_cut & 1:
+        add(vectors[BEST], vectors[ABSENT], vectors[BEST])
+    return best, best_cut

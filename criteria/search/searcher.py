@@ -1,0 +1,144 @@
+"""A dataset made ready for the kernels. The gain table, the sweep and the grower all search through this."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from criteria.compiled import address
+from criteria.criterion import Criterion
+from criteria.dataset import Dataset
+from criteria.errors import InputError
+from criteria.kernels import dividing, search, sums
+from criteria.kernels.dividing import Runs
+from criteria.kernels.scratch import Scratch, new_scratch
+from criteria.kernels.search import Cuts, Slices, Sorted
+from criteria.kernels.sums import Rule, Target
+from criteria.search.splits import Grouping, Presence, Split, Threshold, threshold_between
+from criteria.threads import share
+
+_NO_FLOATS, _NO_LABELS = np.empty(0), np.empty(0, np.uint8)
+
+
+class Result(NamedTuple):
+    found: Cuts
+    eligible: np.ndarray
+    best: np.ndarray
+    winners: np.ndarray
+
+
+def rule_for(criterion: Criterion, multiway: bool = False, min_leaf: int = 1) -> Rule:
+    cutter = criterion.cut_by or criterion
+    return Rule(
+        impurity=address(cutter) if cutter.impurity else 0,
+        statistic=address(cutter) if cutter.statistic else 0,
+        final=address(criterion) if criterion.cut_by else 0,
+        numeric=cutter.numeric,
+        concave=bool(cutter.concave),
+        grows_with_rows=bool(cutter.grows_with_rows),
+        multiway=bool(multiway),
+        min_leaf=int(min_leaf),
+    )
+
+
+def require_fit(data: Dataset, criterion: Criterion, multiway: bool) -> None:
+    if obstacle := data.obstacle(criterion, multiway):
+        raise InputError(f"{criterion.label} {obstacle}. Choose another criterion.")
+
+
+def impurities(criterion: Criterion, node_sums: np.ndarray) -> np.ndarray:
+    """The impurity of many nodes at once, from a row of weighted sums for each."""
+    result = np.empty(len(node_sums))
+    sums.apply_to_nodes(address(criterion), criterion.numeric, np.array(node_sums, np.float64, order="C"), result)
+    return result
+
+
+def pick(nodes: Slices, which: np.ndarray) -> Slices:
+    return Slices(nodes.starts[which], nodes.ends[which], nodes.sums[which], nodes.means[which])
+
+
+class Searcher:
+    def __init__(self, data: Dataset) -> None:
+        if not data.n_rows:
+            raise InputError("There are no rows to split.")
+        self.data = data
+        labels, values = (data.y, _NO_FLOATS) if data.classes else (_NO_LABELS, data.y)
+        self.target = Target(labels, values, _NO_FLOATS if data.weights is None else data.weights, data.scale)
+        self.most_runs = np.array([max(len(feature.levels) + 1, 3) for feature in data.columns.features])
+        self._scratches: dict[int, Scratch] = {}
+
+    @cached_property
+    def table(self) -> Sorted:
+        """The sorted order of the rows in use. For a whole table it is the dataset's own, so never write to it."""
+        whole = self.data.columns.sorted
+        if self.data.n_rows == len(self.data.y):
+            return whole
+        kept = np.zeros(len(self.data.y), np.uint8)
+        kept[self.data.rows] = 1
+        order = np.empty((len(whole.order), self.data.n_rows), np.uint32)
+        share(lambda *part: dividing.keep_rows(whole.order, order, *part, kept), len(order), whole.order.size)
+        return whole._replace(order=order)
+
+    def scratch(self, thread: int) -> Scratch:
+        if thread not in self._scratches:
+            width = len(self.target.scale)
+            self._scratches[thread] = new_scratch(self.data.n_rows, int(self.most_runs.max()), width)
+        return self._scratches[thread]
+
+    def summarise(self, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[Slices, np.ndarray]:
+        """Slices of `rows` as nodes, and which of them are pure."""
+        nodes = Slices(starts, ends, np.zeros((len(starts), len(self.target.scale))), np.empty(len(starts)))
+        pure = np.empty(len(starts), bool)
+        sums.summarise(self.target, rows, *nodes, pure)
+        return nodes, pure
+
+    @cached_property
+    def root(self) -> tuple[Slices, np.ndarray]:
+        return self.summarise(self.data.rows.astype(np.uint32), np.array([0]), np.array([self.data.n_rows]))
+
+    def sum_slices(self, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The sums of slices of `rows`, before class weights, and centred on the mean of all rows in use."""
+        result = np.zeros((len(starts), len(self.target.scale)))
+        sums.sum_slices(self.target, rows, starts, ends, self.root[0].means[0], result)
+        return result
+
+    def search(self, rule: Rule, table: Sorted, nodes: Slices, winner_only: bool) -> Result:
+        shape = len(nodes.starts), len(table.order)
+        found = Cuts(
+            np.empty(shape), np.empty(shape), np.empty(shape, np.int64), np.empty(shape, bool), np.empty(shape[0])
+        )
+
+        def work(first: int, stride: int) -> None:
+            search.search(rule, self.target, table, nodes, winner_only, first, stride, self.scratch(first), found)
+
+        share(work, shape[1], table.order.size)
+        result = Result(found, np.empty(shape, bool), np.empty(shape, bool), np.empty(shape[0], np.int64))
+        search.judge(rule, *result)
+        return result
+
+    def spell_out(self, rule: Rule, table: Sorted, nodes: Slices, features: np.ndarray, cuts: np.ndarray) -> Runs:
+        """The runs of one cut for each of `nodes`."""
+        room = np.empty((3, np.minimum(self.most_runs[features], nodes.ends - nodes.starts + 1).sum()), np.int64)
+        runs = Runs(np.empty(len(cuts) + 1, np.int64), room[0], room[1], room[2], np.empty(len(cuts), np.int64))
+        dividing.spell_out(rule, self.target, table, nodes, features, cuts, self.scratch(0), runs)
+        return runs
+
+    def split_of(self, table: Sorted, runs: Runs, cut: int, position: int) -> Split:
+        """The question that one spelled-out cut of the feature at `position` asks."""
+        feature, values = self.data.columns.features[position], self.data.columns.values[position]
+        rows, first, last = table.order[position], runs.first[cut], runs.first[cut + 1]
+        if feature.kind != "category":
+            middle, present, end = runs.ends[first:last].tolist()
+            if middle == present:
+                return Presence(feature)
+            threshold = threshold_between(feature, float(values[rows[middle - 1]]), float(values[rows[middle]]))
+            return Threshold(feature, threshold, int(runs.branches[last - 1]) if present < end else None)
+        groups: list[list[int]] = [[] for _ in range(runs.n_branches[cut])]
+        missing = None
+        levels = values[rows[runs.starts[first:last]]].tolist()
+        for level, branch in zip(levels, runs.branches[first:last].tolist(), strict=True):
+            if level == level:
+                groups[branch].append(int(level))
+            else:
+                missing = branch
+        return Grouping(feature, tuple(map(tuple, groups)), missing)

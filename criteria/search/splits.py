@@ -1,0 +1,114 @@
+"""The questions that a node can ask, and how they are worded."""
+
+import math
+import sys
+from dataclasses import dataclass
+from decimal import Context, Decimal
+
+from criteria.features import DAY, SECOND, Feature
+from criteria.formats import listed
+
+_DECIMAL = Context(prec=40)
+
+
+def _or_missing(answers: list[str], missing: int | None) -> tuple[str, ...]:
+    if missing is not None:
+        answers[missing] = f"{answers[missing]} or missing" if answers[missing] else "missing"
+    return tuple(answers)
+
+
+class _Question:
+    __slots__ = ()
+    feature: Feature
+
+    def answers(self, most: int | None = None) -> tuple[str, ...]:
+        """What each branch's rows answer, naming at most about `most` levels."""
+        raise NotImplementedError
+
+    @property
+    def n_branches(self) -> int:
+        return 2
+
+    def conditions(self, most: int | None = None) -> tuple[str, ...]:
+        """The answers as statements: `Age ≤ 30`, `Home is rent or other`."""
+        verb = "" if isinstance(self, Threshold) else "is "
+        return tuple(f"{self.feature.name} {verb}{answer}" for answer in self.answers(most))
+
+    def text(self, most: int | None = None) -> str:
+        """The whole split in one line."""
+        return self.conditions(most)[0]
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+@dataclass(frozen=True, slots=True)
+class Threshold(_Question):
+    """Values up to and including `threshold` go left. `missing` is a branch, or None if the node saw no such rows."""
+
+    feature: Feature
+    threshold: float
+    missing: int | None = None
+
+    def answers(self, most: int | None = None) -> tuple[str, ...]:
+        value = self.feature.text(self.threshold)
+        return _or_missing([f"≤ {value}", f"> {value}"], self.missing)
+
+
+@dataclass(frozen=True, slots=True)
+class Presence(_Question):
+    """Rows with a value go left, and rows without one go right."""
+
+    feature: Feature
+
+    @property
+    def missing(self) -> int:
+        return 1
+
+    def answers(self, most: int | None = None) -> tuple[str, ...]:
+        return "present", "missing"
+
+    def text(self, most: int | None = None) -> str:
+        return self.conditions()[1]
+
+
+@dataclass(frozen=True, slots=True)
+class Grouping(_Question):
+    """`groups[i]` holds the positions of the levels that take branch i. A branch for missing alone has none."""
+
+    feature: Feature
+    groups: tuple[tuple[int, ...], ...]
+    missing: int | None = None
+
+    @property
+    def n_branches(self) -> int:
+        return len(self.groups)
+
+    def answers(self, most: int | None = None) -> tuple[str, ...]:
+        return _or_missing([listed(map(self.feature.text, group), "or", most) for group in self.groups], self.missing)
+
+    def text(self, most: int | None = None) -> str:
+        if self.n_branches > 2:
+            answers = self.answers(most)
+            rest = f" | {len(answers) - most:,} more" if most is not None and len(answers) > most + 1 else ""
+            return f"{self.feature.name}: {' | '.join(answers[:most] if rest else answers)}{rest}"
+        return self.conditions(most)[len(self.groups[1]) < len(self.groups[0])]
+
+
+Split = Threshold | Presence | Grouping
+
+
+def threshold_between(feature: Feature, low: float, high: float) -> float:
+    """A finite number that is at least `low` and below `high`: their midpoint, without float noise."""
+    if math.isinf(low) or math.isinf(high):
+        if math.isfinite(low):
+            return low
+        below = 0.0 if math.isinf(high) else min(high - 1, math.nextafter(high, -math.inf))
+        return max(below, -sys.float_info.max)
+    # Halving the sum of the printed values gives 0.15 for 0.1 and 0.2, where floats give 0.15000000000000002.
+    midpoint = float(_DECIMAL.divide(_DECIMAL.add(Decimal(repr(low)), Decimal(repr(high))), 2))
+    if feature.kind == "date":
+        whole = (midpoint // unit * unit for unit in (DAY, SECOND, 1))
+        midpoint = next((stamp for stamp in whole if stamp >= low), low)
+    # Between adjacent floats the midpoint can round up to `high`, which would send both rows left.
+    return midpoint if low <= midpoint < high else low

@@ -1,0 +1,1 @@
+"""Trees: their nodes, and growing, overruling, pruning and predicting."""
