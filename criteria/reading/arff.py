@@ -3,9 +3,12 @@
 import re
 from dataclasses import replace
 
+import pyarrow as pa
+
 from criteria.errors import InputError
 from criteria.reading import delimited
-from criteria.reading.grid import Cells, Grid, Progress, check_size
+from criteria.reading.cells import Cells
+from criteria.reading.grid import Grid, Progress, check_size
 from criteria.reading.options import Kind
 from criteria.reading.table import Reading
 
@@ -35,7 +38,7 @@ def read(data: bytes, encoding: str, progress: Progress) -> Grid:
     if any(sign in rows for sign in (b"'", b'"', b"%")):
         rows = QUOTED_CELL_OR_COMMENT.sub(_as_csv, rows)
     grid = delimited.split(rows or b"\n", ",", Reading("arff", encoding), progress, missing=[])
-    absent = [Cells(grid.columns[0].values.take([0]), grid.lengths * 0)] * (len(types) - len(grid.columns))
+    absent = [Cells.of(pa.nulls(len(grid.lines), pa.string()))] * (len(types) - len(grid.columns))
     kinds = {
         position: kind
         for position, declared in enumerate(types)

@@ -1,13 +1,17 @@
 """Rows under the header that are not data: repeated headers, totals, section titles and footnotes."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from criteria.reading import numbers
-from criteria.reading.grid import matching
+from criteria.reading.cells import matching
+from criteria.reading.columns import Readings
 from criteria.reading.rows import Rows, is_value, is_word
 
+SECTIONS = 50
 SUM = (
     r"(?:grand |sub-?)?totals?|totale?s?|sum|summe|gesamt|insgesamt|totaal|somme|suma|razem|итого|всего|合计|总计|合計"
 )
@@ -16,20 +20,32 @@ TOTAL = re.compile(rf"(?:(?P<sum>{SUM})|{SUMMARY})[:.]?(?: .*)?|.* (?P<part>tota
 REMARK = r"(?i:[*†‡©]+ ?\S.*|(?:#|//) .*|```.*|\(?\d+ rows?\b.*|(?:sources?|notes?|quelle|fuente|fonte)\b.*|[^:]+: .*)"
 
 
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """How a number compares with the column above it."""
+
+    is_sum: bool
+    is_mean: bool
+    exceeds_all: bool
+
+
 def find_asides(rows: Rows, body: np.ndarray, header: int | None) -> dict[str, np.ndarray]:
     """The rows of `body` that are not data, by what they are."""
-    repeated = np.array([], int) if header is None else np.intersect1d(rows.copies(header)[1:], body[1:])
+    repeated = body[:0] if header is None else rows.copies(header)
+    repeated = repeated[repeated >= body[0]]
     found: dict[str, list[int]] = {"a total": [], "a title or footnote": []}
     if rows.width > 1:
         # Totals and footnotes close a table, and the title of a stacked one stands just above its header.
-        ends = np.searchsorted(body, repeated[:1000]).tolist()
+        ends = np.searchsorted(body, repeated[:SECTIONS]).tolist()
         for start, end in zip([0, *(end + 1 for end in ends)], [*ends, len(body)], strict=True):
             _trim_end(rows, body[start:end], found)
         first = min(rows.entries(int(body[len(body) // 2])))
         first = first if header is None else min(first, *rows.entries(header))
         found["a title or footnote"] += _section_titles(rows, body, first)
         found["a total"] += _subtotals(rows, body, first)
-    return {"a repeated header": repeated} | {what: np.unique(np.array(at, int)) for what, at in found.items()}
+    totals = np.unique(np.array(found["a total"], int))
+    remarks = np.setdiff1d(np.array(found["a title or footnote"], int), totals)
+    return {"a repeated header": repeated, "a total": totals, "a title or footnote": remarks}
 
 
 def _trim_end(rows: Rows, section: np.ndarray, found: dict[str, list[int]]) -> None:
@@ -46,7 +62,7 @@ def _trim_end(rows: Rows, section: np.ndarray, found: dict[str, list[int]]) -> N
 def _is_footnote(rows: Rows, row: int) -> bool:
     entries = rows.entries(row)
     position, text = next(iter(entries.items()))
-    if len(entries) >= rows.width or is_value(text) or rows.occurrences(row, position) > max(1, len(rows.copies(row))):
+    if len(entries) >= rows.width or is_value(text) or rows.recurs(row, position, len(rows.copies(row))):
         return False
     usual = [other for other in rows.sample[position] if other and other != text]
     is_marked = re.fullmatch(rf"{REMARK}|.*:", text) and not any(re.fullmatch(REMARK, other) for other in usual)
@@ -56,50 +72,65 @@ def _is_footnote(rows: Rows, row: int) -> bool:
         return bool(
             (is_marked and (is_short or len(entries) == 2)) or (is_prose and is_short and rows.follows_gap(row))
         )
-    return is_word(text) and bool(is_marked or is_prose or position in rows.typed or rows.follows_gap(row))
+    is_apart = rows.follows_gap(row) and (rows.repeats(position) or rows.grid.lengths[row] == 1)
+    return is_word(text) and bool(is_marked or is_prose or is_apart or position in rows.typed)
 
 
-def _is_total(rows: Rows, row: int, above: np.ndarray) -> bool:
+def _is_total(rows: Rows, row: int, above: np.ndarray, depth: int = 0) -> bool:
     """A label alone never decides: Total is also a company, and Average a grade."""
     entries = rows.entries(row)
     words = {position: text for position, text in entries.items() if is_word(text)}
-    figures = [position for position, text in entries.items() if numbers.NUMBER.fullmatch(text)]
-    text_columns = {position for position, texts in enumerate(rows.sample) if any(texts)} - rows.typed
     if not words:
-        needed = 1 if text_columns else 2
-        is_apart = bool(text_columns) or len(entries) < rows.width or rows.follows_gap(row) or len(above) > 9
-        return (
-            is_apart
-            and len(figures) >= needed
-            and len(above) > 2
-            and all(_adds_up(rows, row, above, at) for at in figures)
-        )
+        return _is_unlabelled_total(rows, row, above)
     position, text = next(iter(words.items()))
     label = TOTAL.fullmatch(text)
-    if not label or rows.occurrences(row, position) > 1 + len(above) // 20:
+    if not label or rows.recurs(row, position, 1 + len(above) // 20):
         return False
+    figures, says_sum = list(_each_figure(rows, row, above)), bool(label["sum"] or label["part"])
     alone = all(TOTAL.fullmatch(other) for other in words.values())
-    if alone and position in rows.typed and (rows.typed | text_columns) - entries.keys():
+    agreeing = sum(figure.is_sum or (figure.is_mean and not says_sum) for figure in figures)
+    if agreeing and 2 * agreeing >= len(figures) and (alone or says_sum):
         return True
-    if alone and (label["sum"] or label["part"] or rows.follows_gap(row)) and text_columns - words.keys():
-        return True
-    agreeing = sum(_adds_up(rows, row, above, at, or_mean=alone and not label["sum"]) for at in figures)
-    return agreeing > 0 and 2 * agreeing >= len(figures) and (alone or bool(label["sum"]))
-
-
-def _adds_up(rows: Rows, row: int, above: np.ndarray, position: int, *, or_mean: bool = False) -> bool:
-    cells = rows.grid.columns[position]
-    for reading in numbers.parse(cells.values):
-        parts, figure = reading[cells.codes[above]], reading[cells.codes[row]]
-        parts = parts[np.isfinite(parts)]
-        if len(parts) < 2 or not np.isfinite(figure):
-            continue
-        places = re.search(r"[.,](\d{1,9})\D*$", cells.text(row))
-        rounding = 0.51 * 10.0 ** -len(places[1]) if places else 0.0
-        is_sum = np.count_nonzero(parts) > 1 and figure and np.isclose(parts.sum(), figure, rtol=1e-9, atol=rounding)
-        if is_sum or (or_mean and np.isclose(parts.mean(), figure, rtol=1e-9, atol=rounding)):
+    if not alone:
+        return False
+    if position in rows.typed or rows.worded - words.keys():
+        # The figures may be rounded, or sum rows that a filter has since removed.
+        is_large = not figures or any(figure.exceeds_all for figure in figures)
+        if (says_sum and is_large) or rows.follows_gap(row) or (position in rows.typed and rows.worded - words.keys()):
             return True
-    return False
+    # A mean or a count under a total belongs with it.
+    return depth < 8 and len(above) > 2 and not says_sum and _is_total(rows, int(above[-1]), above[:-1], depth + 1)
+
+
+def _is_unlabelled_total(rows: Rows, row: int, above: np.ndarray) -> bool:
+    has_blanks = rows.filled[row] < rows.width
+    if len(above) < 3 or not (has_blanks or rows.follows_gap(row) or len(above) >= 10):
+        return False
+    agreeing = 0
+    for figure in _each_figure(rows, row, above):
+        if not figure.is_sum:
+            return False
+        agreeing += 1
+    return agreeing >= (1 if has_blanks and rows.worded else 2)
+
+
+def _each_figure(rows: Rows, row: int, above: np.ndarray) -> Iterator[Figure]:
+    wanted = np.zeros(len(rows.filled), bool)
+    wanted[above] = wanted[row] = True
+    for position, text in rows.entries(row).items():
+        if not numbers.NUMBER.fullmatch(text):
+            continue
+        cells = rows.grid.columns[position].only(wanted)
+        readings = Readings.of(*numbers.parse(cells.values))
+        column = cells.by_row(readings.choose(bool(readings.proves_other)))
+        parts, figure = column[:-1][np.isfinite(column[:-1])], column[-1]
+        if len(parts) < 2:
+            continue
+        places = re.search(r"[.,](\d{1,9})\D*$", text)
+        rounding = 0.51 * 10.0 ** -len(places[1]) if places else 0.0
+        with np.errstate(all="ignore"):
+            is_sum, is_mean = np.isclose([parts.sum(), parts.mean()], figure, rtol=1e-9, atol=rounding)
+        yield Figure(bool(is_sum and figure and np.count_nonzero(parts) > 1), bool(is_mean), figure > parts.max())
 
 
 def _section_titles(rows: Rows, body: np.ndarray, first: int) -> list[int]:
@@ -122,7 +153,7 @@ def _section_titles(rows: Rows, body: np.ndarray, first: int) -> list[int]:
 
 def _subtotals(rows: Rows, body: np.ndarray, first: int) -> list[int]:
     """Rows labelled as totals that leave every other text column empty."""
-    others = [at for at, texts in enumerate(rows.sample) if at != first and at not in rows.typed and any(texts)]
+    others = rows.worded - {first}
     found = body if others else body[:0]
     for position in others:
         found = found[~rows.written(position, found)]

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 
 from criteria.errors import InputError
 from criteria.reading import dates, labels, numbers
+from criteria.reading.cells import mask
 from criteria.reading.columns import Column, Readings
-from criteria.reading.grid import Grid, mask
+from criteria.reading.grid import Grid
 from criteria.reading.options import ReadOptions
 from criteria.reading.table import Note, Suspect, counted, listed, quoted
 
@@ -28,7 +29,10 @@ class Converter:
         self._comma = _agreed(column.readings for column in columns if column.kind == "number")
         self._day_first = _agreed(column.readings for column in columns if column.kind == "date")
         self._missing_words = {
-            int(word) for column in columns if column.readings for word in column.words[labels.doubtful(column.words)]
+            int(word)
+            for column in columns
+            if column.readings
+            for word in np.unique(column.words[labels.doubtful(column.words)])
         }
 
     def convert(self, column: Column) -> Any:
@@ -36,10 +40,9 @@ class Converter:
             return self._labels(column)
         self._report_strays(column, column.readings)
         if column.kind == "date":
-            return self._dates(column, column.readings)[column.cells.codes]
+            return column.cells.by_row(self._dates(column, column.readings))
         values = self._settle_code(column, self._numbers(column, column.readings))
-        is_whole = np.all(np.abs(values) < numbers.LARGEST_EXACT) and np.all(values == np.rint(values))
-        return (values.astype(np.int64) if is_whole else values)[column.cells.codes]
+        return column.cells.by_row(_narrowed(values))
 
     def _note(
         self, column: Column, text: str, attention: bool = False, switch: ReadOptions | None = None, label: str = ""
@@ -51,14 +54,14 @@ class Converter:
         if not self.grid.is_text and readings.ambiguous.any():
             # A number that a workbook or Parquet file stores as a number is written with a point, and is no guess.
             stored = readings.ambiguous & ~mask(pc.match_substring(texts, ","))
-            readings = Readings(readings.usual, np.where(stored, readings.usual, readings.other))
+            readings = Readings.of(readings.usual, np.where(stored, readings.usual, readings.other))
         if comma is None and readings.ambiguous.any():
             comma = self._guess_comma(column, readings)
         if comma is not None or self.decimal is None:
             self.decimal = "," if comma or self.decimal == "," else "."
         if all(readings.only):
             self._note(column, "it mixes decimal points and decimal commas. Both are read as decimal marks.", True)
-        if signs := numbers.signs(texts.filter(readings.valid)) or ([column.unit] if column.unit else []):
+        if signs := numbers.signs(texts, readings.valid) or ([column.unit] if column.unit else []):
             self._note(column, f"the numbers are read as written, without {' or '.join(signs)}.", len(signs) > 1)
         return readings.choose(bool(comma))
 
@@ -101,7 +104,7 @@ class Converter:
         cells = column.cells
         stray = (column.words < 0) & ~readings.valid
         if stray.any():
-            at = np.flatnonzero(stray[cells.codes])
+            at = np.flatnonzero(cells.by_row(stray))
             places = listed((f"{quoted(cells.text(row))} on {self.grid.place(self.rows[row])}" for row in at), len(at))
             if not readings.valid.any() and column.position in dict(self.options.kinds):
                 raise InputError(f"{quoted(column.name)} cannot be read as {column.kind}s: it holds {places}.")
@@ -110,8 +113,9 @@ class Converter:
                 column, f"not a {column.kind}, so read as missing: {places}.", True, switch, "Read as a category"
             )
         if (worded := column.words > 0).any():
-            words = listed(map(quoted, cells.values.filter(worded).to_pylist()), int(worded.sum()))
-            self._note(column, f"{words} is read as missing, in {counted(cells.counts[worded].sum(), 'row')}.")
+            found = cells.values.filter(worded).unique().to_pylist()
+            words = listed(map(quoted, found), len(found))
+            self._note(column, f"{counted(cells.counts[worded].sum(), 'cell')} read as missing: {words}.")
 
     def _settle_code(self, column: Column, values: np.ndarray) -> np.ndarray:
         code = numbers.suspect_code(values, column.cells.counts)
@@ -146,7 +150,7 @@ class Converter:
         category, merged = labels.category(cells, missing)
         if merged:
             pairs = listed((f"{quoted(old)} as {quoted(new)}" for old, new in merged), len(merged))
-            self._note(column, f"labels that differ only in case or spacing are read as one: {pairs}.")
+            self._note(column, f"labels that differ only in case, spacing or a full stop are read as one: {pairs}.")
         return category
 
     def _doubtful_words(self, column: Column, doubtful: np.ndarray) -> np.ndarray:
@@ -166,6 +170,12 @@ def _agreed(columns: Iterable[Readings | None]) -> bool | None:
     """The way of reading that some columns prove and none contradicts."""
     proven = {readings.proves_other for readings in columns if readings} - {None}
     return proven.pop() if len(proven) == 1 else None
+
+
+def _narrowed(values: np.ndarray) -> np.ndarray:
+    """Whole numbers as integers. Always a new array, since Arrow's own cannot be written to."""
+    is_whole = all(np.array_equal(part, np.rint(part)) for part in (values[:100], values))
+    return values.astype(np.int64 if is_whole and np.abs(values).max() < numbers.LARGEST_EXACT else np.float64)
 
 
 def _spelled(moment: np.datetime64) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.grid import mask, matching
+from criteria.reading.cells import mask, matching
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 MONTH = (
@@ -46,6 +46,8 @@ def has_offsets(values: pa.Array) -> bool:
 def parse(values: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """Each value read month first, and day first; NaT where it is no date. Times with an offset are put in UTC."""
     lowered = pc.ascii_lower(values)
+    if matching(values, r"\d{8}").any():  # Such a column is read as numbers until the user calls it dates.
+        lowered = pc.replace_substring_regex(lowered, r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
     shaped = matching(lowered, PATTERN)
     parts = pc.extract_regex(lowered.filter(shaped), PARTS)
     (a, a_named), (b, b_named), (c, _) = (_field(parts, name) for name in "abc")

@@ -4,8 +4,10 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import clevercsv
 import numpy as np
@@ -15,7 +17,8 @@ import pyarrow.csv
 
 from criteria.errors import InputError
 from criteria.limits import MB
-from criteria.reading.grid import SPARE_LINES, Cells, Grid, Progress, check_size
+from criteria.reading.cells import Cells
+from criteria.reading.grid import SPARE_LINES, Grid, Progress, check_size, each_column
 from criteria.reading.options import DELIMITERS
 from criteria.reading.table import Note, Reading
 
@@ -31,9 +34,9 @@ def read(data: bytes, encoding: str, chosen: str | None, progress: Progress) -> 
         declared, data = hint[1].decode(), data[hint.end() :]
     delimiter = chosen or declared or _sniff(_sample(data))
     data = _without_padding(data, delimiter)
-    bare_na = b"NA" in data and _quotes_its_text(_sample(data), delimiter)
+    bare_na = _quotes_its_text(_sample(data), delimiter) and b"NA" in data
     grid = split(data, delimiter, Reading("text", encoding, delimiter), progress, missing=["NA"] if bare_na else [])
-    if bare_na and re.search(rb"(?m)(?:^|[,;\t| ])NA(?:[,;\t| ]|$)", data):
+    if bare_na and re.search(rb"NA(?<![^\n,;\t| ]NA)(?![^\n,;\t| ])", data):
         return replace(grid, notes=(Note("The file quotes its text, so NA without quotes is read as missing."),))
     return grid
 
@@ -41,29 +44,41 @@ def read(data: bytes, encoding: str, chosen: str | None, progress: Progress) -> 
 def split(data: bytes, delimiter: str, reading: Reading, progress: Progress, *, missing: list[str]) -> Grid:
     """Cut text into cells, keeping every line: short rows are padded. Unquoted `missing` words become blanks."""
     data = _without_blank_end(data, delimiter)
-    line_count = data.count(b"\n") + (not data.endswith(b"\n"))
     try:
         width = _usual_width(_sample(data), delimiter)
+        # Only a quoted cell can span lines, so without quotes the lines are the rows.
+        line_count = _line_count(data)
         check_size(0 if b'"' in data else line_count, width, spare=SPARE_LINES)
-        columns, odd = _parse(data, delimiter, width, missing, progress)
+        columns, lengths, order = _columns(data, delimiter, width, missing, progress)
     except (csv.Error, pa.ArrowInvalid) as error:
         _first_lines(data, delimiter)
-        raise InputError("The file has a line that is too long or is not text, so it cannot be a table.") from error
-    cells, lengths = _assemble(columns, odd, progress)
+        raise InputError("The file has a line too long to be a row of a table. Choose another file.") from error
     one_line_each = len(lengths) == line_count and data.count(b'"', data.rfind(b"\n", 0, -1) + 1) % 2 == 0
     lines = np.arange(1, len(lengths) + 1) if one_line_each else _first_lines(data, delimiter)
-    return Grid(cells, lines, lengths, reading, ends_mid_line=not data.endswith(b"\n"))
+
+    def encode(position: int) -> Cells:
+        cells = Cells.of(pa.chunked_array(columns.pop(position), pa.string()))
+        return cells if order is None else cells.reordered(order)
+
+    encoded: list[Cells] = []
+    width = len(columns)
+    for cells in each_column(encode, width, len(lengths)):
+        encoded.append(cells)
+        progress(0.4 + 0.3 * len(encoded) / width, "Collecting columns")
+    return Grid(encoded, lines, lengths, reading, ends_mid_line=not data.endswith(b"\n"))
 
 
 def _sample(data: bytes) -> str:
-    start = re.search(rb"[^\n]|\Z", data)
-    stream = io.BytesIO(data[start.start() if start else 0 :][:BLOCK] if data[:1] == b"\n" else data[:BLOCK])
-    return b"".join(islice(stream, SAMPLE_LINES)).decode(errors="replace")
+    lines = (line for line in io.BytesIO(data[:BLOCK]) if line != b"\n")
+    return b"".join(islice(lines, SAMPLE_LINES)).decode(errors="replace")
 
 
 def _sniff(sample: str) -> str:
     # Spaces that align columns or pad cells would count as empty cells against the true delimiter.
-    squeezed = re.sub(r"(?m)^ +| +$|(?<=[ ,;|\t]) +", "", sample[:65_536].replace("\0", ""))
+    sample = sample[:65_536].replace("\0", "")
+    if re.match(r"[^\t\n]*\d  +\d", sample):
+        sample = sample.replace("\t", " ")
+    squeezed = re.sub(r"(?m)^ +| +$|(?<=[ ,;|\t]) +", "", sample)
     dialect = clevercsv.Sniffer().sniff(squeezed, delimiters=list(DELIMITERS))
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
@@ -71,14 +86,25 @@ def _sniff(sample: str) -> str:
 def _without_padding(data: bytes, delimiter: str) -> bytes:
     """Remove the spaces that would hide an opening quote, or make empty cells of aligned columns."""
     if delimiter == " ":
-        if not any(sign in data for sign in (b"  ", b"\t", b"\n ", b" \n")) and data[:1] not in b" #":
+        data = data.removeprefix(b"# ")  # NumPy writes its header as a comment.
+        if _is_single_spaced(data):
             return data
-        data = _substitute(data.removeprefix(b"# "), rf"({QUOTED}|[^ \t\n]+)[ \t]*", r"\1 ")
-        return _substitute(data, r"(?m)^[ \t]+| $", "")
-    if b'"' not in data or f'{delimiter} "'.encode() not in data.replace(b"  ", b""):
-        return data
+        return _substitute(_substitute(data, rf"({QUOTED}|[^ \t\n]+)[ \t]*", r"\1 "), r"(?m)^[ \t]+| $", "")
     mark = re.escape(delimiter)
+    if b'"' not in data or b' "' not in data or not re.search(f'{mark} +"'.encode(), data):
+        return data
     return _substitute(data, rf" *({QUOTED}[^{mark}\n]*|[^{mark}\n]+)", r"\1")
+
+
+def _is_single_spaced(data: bytes) -> bool:
+    """Whether lines have one space for each gap of the first line, so that two in a row mean an empty cell."""
+    bare = _substitute(data, QUOTED, "x") if b'"' in data else data
+    gaps = len(_sample(bare).partition("\n")[0].split()) - 1
+    return b"\t" not in bare and bare.count(b" ") == gaps * _line_count(bare)
+
+
+def _line_count(data: bytes) -> int:
+    return data.count(b"\n") + (not data.endswith(b"\n"))
 
 
 def _substitute(data: bytes, pattern: str, replacement: str) -> bytes:
@@ -95,6 +121,8 @@ def _without_blank_end(data: bytes, delimiter: str) -> bytes:
 
 def _quotes_its_text(sample: str, delimiter: str) -> bool:
     """Whether words are quoted even when they need not be, as R writes them."""
+    if '"' not in sample:
+        return False
     cells = re.findall(rf"{QUOTED}|[^{re.escape(delimiter)}\n]+", sample.partition("\n")[2])
     needless = sum(bool(re.fullmatch(rf'"[^"{re.escape(delimiter)}\n]+"', cell)) for cell in cells)
     bare = sum(cell[0].isalpha() and cell not in ("NA", "NaN", "Inf", "TRUE", "FALSE") for cell in cells)
@@ -107,57 +135,57 @@ def _usual_width(sample: str, delimiter: str) -> int:
     return max(widths, key=lambda width: width * widths[width], default=1)
 
 
-def _parse(
+def _columns(
     data: bytes, delimiter: str, width: int, missing: list[str], progress: Progress
-) -> tuple[list[pa.ChunkedArray], dict[int, list[str]]]:
-    """The columns of the rows that have `width` cells, and the other rows by their position."""
-    texts: dict[int, str] = {}
+) -> tuple[dict[int, list[pa.Array]], np.ndarray, np.ndarray | None]:
+    """Each column's chunks, and each row's length. If lengths differ, also where in the chunks each row lies."""
+    odd: list[tuple[int, int, str]] = []
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        texts[row.number - 1] = row.text
+        odd.append((row.number - 1, row.actual_columns, row.text))
         return "skip"
 
-    schema = pa.schema([(str(position), pa.string()) for position in range(width)])
-    reader = pyarrow.csv.open_csv(
-        pa.BufferReader(data),
-        # With threads, Arrow does not know the number of a row that it sets aside.
-        pyarrow.csv.ReadOptions(column_names=schema.names, use_threads=False, block_size=BLOCK),
-        pyarrow.csv.ParseOptions(
-            delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=schema, null_values=missing, strings_can_be_null=True, quoted_strings_can_be_null=False
-        ),
-    )
     batches, rows = [], 0
-    for batch in reader:
+    for batch in _batches(data, delimiter, width, missing, set_aside):
         batches.append(batch)
         rows += batch.num_rows
-        check_size(rows + len(texts), width, spare=SPARE_LINES)
+        check_size(rows + len(odd), width, spare=SPARE_LINES)
         progress(0.4 * min(1, len(batches) * BLOCK / len(data)), "Reading rows")
-    odd = {row: next(csv.reader([text], delimiter=delimiter), []) for row, text in texts.items()}
-    return pa.Table.from_batches(batches, schema).columns, odd
+    columns = {position: [batch.column(position) for batch in batches] for position in range(width)}
+    lengths = np.full(rows + len(odd), width, np.int32)
+    if not odd:
+        return columns, lengths, None
+    lengths[[row for row, _, _ in odd]] = [length for _, length, _ in odd]
+    widest = max(width, int(lengths.max()))
+    check_size(len(lengths), widest, spare=SPARE_LINES)
+    columns |= {position: [pa.nulls(rows, pa.string())] for position in range(width, widest)}
+    padded = b"".join(f"{text}{delimiter * (widest - length)}\n".encode() for _, length, text in odd)
+    for batch in _batches(padded, delimiter, widest, missing, None):
+        for position, chunk in enumerate(batch.columns):
+            columns[position].append(chunk)
+    is_odd = lengths != width
+    return columns, lengths, np.where(is_odd, rows + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
 
 
-def _assemble(
-    columns: list[pa.ChunkedArray], odd: dict[int, list[str]], progress: Progress
-) -> tuple[list[Cells], np.ndarray]:
-    """Put the odd rows back in their places. Empties `columns`, to free each one as it is encoded."""
-    regular = len(columns[0])
-    lengths = np.full(regular + len(odd), len(columns), np.int32)
-    is_odd = np.zeros(len(lengths), bool)
-    lengths[list(odd)], is_odd[list(odd)] = [len(row) for row in odd.values()], True
-    width = int(lengths.max(initial=len(columns)))
-    check_size(len(lengths), width, spare=SPARE_LINES)
-    order = np.where(is_odd, regular + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
-    cells = []
-    for position in range(width):
-        chunks = columns.pop(0).chunks if columns else [pa.nulls(regular, pa.string())]
-        extra = pa.array([row[position] if position < len(row) else "" for row in odd.values()], pa.string())
-        column = Cells.of(pa.chunked_array([*chunks, extra]))
-        cells.append(Cells(column.values, column.codes[order]) if odd else column)
-        progress(0.4 + 0.2 * position / width, "Collecting columns")
-    return cells, lengths
+def _batches(
+    data: bytes, delimiter: str, width: int, missing: list[str], on_odd_row: Callable[[Any], str] | None
+) -> Iterator[pa.RecordBatch]:
+    names = [str(position) for position in range(width)]
+    return pyarrow.csv.open_csv(
+        pa.BufferReader(data),
+        # With threads, Arrow does not know the number of an odd row.
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK),
+        pyarrow.csv.ParseOptions(
+            delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=on_odd_row
+        ),
+        pyarrow.csv.ConvertOptions(
+            check_utf8=False,
+            column_types=dict.fromkeys(names, pa.string()),
+            null_values=missing,
+            strings_can_be_null=bool(missing),
+            quoted_strings_can_be_null=False,
+        ),
+    )
 
 
 def _first_lines(data: bytes, delimiter: str) -> np.ndarray:

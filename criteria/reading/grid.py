@@ -1,62 +1,25 @@
-"""Cells as text: what every format is turned into, before the header is found and the columns are typed."""
+"""A file as rows and columns of text: what every format is turned into, before it is tidied and typed."""
 
-import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from criteria.errors import InputError
 from criteria.limits import MB, limits
+from criteria.reading.cells import Cells
 from criteria.reading.options import Kind
 from criteria.reading.table import Note, Reading
 
 Progress = Callable[[float, str], None]
+Result = TypeVar("Result")
 
 # Titles, headers and totals are not rows of the table, so a file may pass the limits by this many lines.
 SPARE_LINES = 100
-PADDING = " \t\r\n\x0b\x0c\x00\x1a\ufeff\u200b\u200e\u200f"
-
-
-@dataclass(frozen=True, eq=False)
-class Cells:
-    """A column as its distinct texts and, for each row, the position of its text. Work is done once per text."""
-
-    values: pa.Array
-    codes: np.ndarray
-
-    @classmethod
-    def of(cls, column: pa.Array | pa.ChunkedArray) -> "Cells":
-        """Any Arrow column that can be written as text, trimmed, with nulls as blanks."""
-        encoded = column if pa.types.is_dictionary(column.type) else pc.dictionary_encode(column)
-        if isinstance(encoded, pa.ChunkedArray):
-            encoded = encoded.combine_chunks()
-        values, codes = encoded.dictionary.cast(pa.string()), encoded.indices
-        if codes.null_count:
-            codes = codes.cast(pa.int32()).fill_null(len(values))
-            values = pa.concat_arrays([values, pa.array([""])])
-        tidy = _tidy(values)
-        if encoded.null_count or not tidy.equals(values):
-            merged = tidy.dictionary_encode()
-            return cls(merged.dictionary, merged.indices.to_numpy()[codes.to_numpy()])
-        return cls(values, codes.to_numpy())
-
-    @cached_property
-    def counts(self) -> np.ndarray:
-        """How many rows hold each value."""
-        return np.bincount(self.codes, minlength=len(self.values))
-
-    def take(self, rows: np.ndarray) -> "Cells":
-        """These rows alone, without the values that only other rows hold."""
-        codes = self.codes[rows]
-        used = np.bincount(codes, minlength=len(self.values)) > 0
-        return Cells(self.values.filter(used), (np.cumsum(used, dtype=np.int32) - 1)[codes])
-
-    def text(self, row: int) -> str:
-        return self.values[int(self.codes[row])].as_py()
+ROWS_WORTH_THREADS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,27 +47,13 @@ class Grid:
         return f"{'line' if self.is_text else 'row'} {self.lines[row]}"
 
 
-def mask(flags: pa.Array) -> np.ndarray:
-    return flags.to_numpy(zero_copy_only=False)
-
-
-def matching(values: pa.Array, pattern: str) -> np.ndarray:
-    """Which values match a regular expression in full."""
-    return mask(pc.match_substring_regex(values, f"^(?:{pattern})$"))
-
-
-def is_ascii(values: pa.Array) -> bool:
-    return pc.string_is_ascii(values).false_count == 0
-
-
-def _tidy(values: pa.Array) -> pa.Array:
-    if not is_ascii(values):
-        # An accent may be stored as a character of its own, and copied text has spaces of other widths.
-        foreign = pc.invert(pc.string_is_ascii(values))
-        composed = [unicodedata.normalize("NFC", text) for text in values.filter(foreign).to_pylist()]
-        spaced = pc.replace_substring_regex(pa.array(composed), "[\u00a0\u2000-\u200a\u202f\u3000]", " ")
-        values = pc.replace_with_mask(values, foreign, spaced)
-    return pc.utf8_trim(values, PADDING)
+def each_column(work: Callable[[int], Result], columns: int, rows: int) -> Iterator[Result]:
+    """`work` for each column position, in order. Arrow and NumPy release the interpreter, so threads help."""
+    if rows < ROWS_WORTH_THREADS:
+        yield from map(work, range(columns))
+        return
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
+        yield from pool.map(work, range(columns))
 
 
 def check_size(rows: int, columns: int, *, spare: int = 0) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -32,6 +32,7 @@ class Subheader:
     holds: str = ""
     kinds: dict[int, Kind] = field(default_factory=dict)
     target: int | None = None
+    may_be_header: bool = False
 
 
 def find_header(rows: Rows) -> Header:
@@ -41,9 +42,13 @@ def find_header(rows: Rows) -> Header:
         if _supersedes(rows, lead[index], lead[start:index]):
             start = index
     header = _judge(rows, lead[start])
-    if not header.found and start and rows.filled[lead[start - 1]] > max(1, rows.width // 3):
-        above = _judge(rows, lead[start - 1])  # A header that leaves some columns unnamed.
-        if above.found and not rows.follows_gap(lead[start]):
+    if header.found:
+        return header
+    # The header may leave some columns unnamed, and so look like a title.
+    for index in reversed(range(start)):
+        if rows.follows_gap(lead[index + 1]):
+            break
+        if rows.filled[lead[index]] > max(1, rows.width // 3) and (above := _judge(rows, lead[index])).found:
             return above
     return header
 
@@ -53,7 +58,7 @@ def _is_preamble(rows: Rows, row: int) -> bool:
     filled, texts = rows.filled[row], rows.texts(row)
     if filled == rows.width - 1 > 0 and not texts[0] and rows.written(0, rows.used[-1:]).all():
         return False  # The header of a table saved with its index.
-    is_comment = re.match(r"#(?: \w+ |$)", texts[0]) and filled != rows.width
+    is_comment = re.match(r"#(?: \w+ |$)", texts[0]) and not (texts[0] == "#" and filled == rows.width)
     return bool(filled * 2 <= rows.width or filled <= 2 < rows.width or is_comment or rows.is_rule(row))
 
 
@@ -64,13 +69,18 @@ def _supersedes(rows: Rows, row: int, above: list[int]) -> bool:
         return False
     if not (rows.is_all_words(row) if rows.typed else _judge(rows, row) == Header(row, found=True)):
         return False
-    if rows.follows_gap(row) and len(above) < 8 and all(rows.filled[other] <= 2 for other in above):
-        return not rows.is_all_words(above[0]) or not any(
-            is_value(text) for other in above[1:] for text in rows.texts(other)
-        )
+    if rows.follows_gap(row) and _are_details(rows, above, rows.grid.lengths[row]):
+        return True
     if rows.typed:
         return all(_is_caption(rows, other, names) for other in above)
     return all(len(set(rows.entries(other).values())) < names - 1 for other in above)
+
+
+def _are_details(rows: Rows, block: list[int], length: int) -> bool:
+    """Whether the rows above a gap are prose or "key, value" lines, and not a first table with its header."""
+    fits = all(rows.filled[row] <= 2 or rows.grid.lengths[row] != length for row in block)
+    has_data = any(is_value(text) for row in block[1:] for text in rows.texts(row))
+    return len(block) < 8 and fits and not (has_data and rows.is_all_words(block[0]))
 
 
 def _is_caption(rows: Rows, row: int, names: int) -> bool:
@@ -78,35 +88,33 @@ def _is_caption(rows: Rows, row: int, names: int) -> bool:
     texts = list(rows.entries(row).values())
     if len(texts) > rows.width and names == rows.width:
         return True
-    return len(set(texts)) < names and (is_word(texts[0]) and len(texts) < names or not any(map(is_value, texts)))
+    return len(set(texts)) < names and ((is_word(texts[0]) and len(texts) < names) or not any(map(is_value, texts)))
 
 
 def _judge(rows: Rows, row: int) -> Header:
-    entries = rows.entries(row)
+    entries, copies = rows.entries(row), _copies(rows, row)
     typed = {position: text for position, text in entries.items() if position in rows.typed}
     values = [text for text in typed.values() if is_value(text)]
-    copies = _copies(rows, row)
-    words = sum(is_word(text) and rows.occurrences(row, position) <= copies for position, text in typed.items())
+    new_words = (at for at, text in typed.items() if is_word(text) and not rows.recurs(row, at, copies))
+    words = len(list(islice(new_words, max(1, len(values)))))
     if words and words >= len(values):
         return Header(row, found=True)
-    recurring = sum(rows.occurrences(row, position) > copies for position in entries)
+    recurring = [text for position, text in entries.items() if rows.recurs(row, position, copies)]
+    # A name is what its column never holds again, though the column's other words repeat.
+    new = [text for at, text in entries.items() if rows.repeats(at) and not rows.recurs(row, at, copies)]
     if values:
-        numbered = _is_series(values, after_words=words > 0) and recurring * 2 < len(entries)
+        named = words > 0 or any(map(is_word, new))
+        numbered = _is_series(values, after_words=named) and 2 * len(recurring) < len(entries)
         return Header(row, found=numbered, doubtful=numbered or words > 0)
-    # In a table of words, a name is what its column never holds again, though its other values repeat.
-    voters = [position for position in entries if _repeats(rows, position)]
-    new = sum(rows.occurrences(row, position) <= copies for position in voters)
-    return Header(row, found=new >= recurring, doubtful=min(new, recurring) * 2 >= max(new, recurring))
+    fewer, more = sorted((len(new), len(recurring)))
+    by_chance = all(len(text) == 1 for text in recurring) and any(len(text) > 2 for text in new)
+    return Header(row, found=len(new) >= len(recurring) or by_chance, doubtful=2 * fewer >= more)
 
 
 def _copies(rows: Rows, row: int) -> int:
     """How often the row would occur as a header. Frequent or adjacent copies are duplicate rows of data."""
     copies = rows.copies(row)
     return len(copies) if np.all(np.diff(copies) > (1 if rows.is_all_words(row) else 4)) else 1
-
-
-def _repeats(rows: Rows, position: int) -> bool:
-    return len(rows.grid.columns[position].values) - 1 <= 0.75 * (len(rows.used) - 1)
 
 
 def _is_series(texts: list[str], *, after_words: bool) -> bool:
@@ -131,7 +139,9 @@ def find_subheader(rows: Rows, header: int) -> Subheader:
         return Subheader((row,), "a drawn line")
     if orange := _orange(rows, row):
         return orange
-    return Subheader((row,), "units or descriptions") if len(below) > 1 and _are_units(rows, row) else Subheader()
+    if len(below) > 1 and _are_units(rows, row):
+        return Subheader((row,), "units or descriptions", may_be_header=bool(rows.filled[row] >= rows.width))
+    return Subheader()
 
 
 def _orange(rows: Rows, row: int) -> Subheader | None:
@@ -143,9 +153,9 @@ def _orange(rows: Rows, row: int) -> Subheader | None:
         return None
     named = [position for position, text in enumerate(types) if text and text in ORANGE_KINDS]
     is_new = named and all(
-        rows.occurrences(row, position) <= 1 + (roles[position] == types[position]) for position in named
+        not rows.recurs(row, position, 1 + (roles[position] == types[position])) for position in named
     )
-    if not is_new and not ("class" in roles and "" in roles and rows.occurrences(row + 1, roles.index("class")) == 1):
+    if not is_new and not ("class" in roles and "" in roles and not rows.recurs(row + 1, roles.index("class"))):
         return None
     kinds = {position: kind for position, text in enumerate(types) if (kind := ORANGE_KINDS.get(text, "category"))}
     target = next((position for position, role in enumerate(roles) if {"class", "c"} & set(role.split())), None)
@@ -153,9 +163,15 @@ def _orange(rows: Rows, row: int) -> Subheader | None:
 
 
 def _are_units(rows: Rows, row: int) -> bool:
-    entries = {position: text for position, text in rows.entries(row).items() if is_word(text)}
-    if any(rows.occurrences(row, position) > 1 for position in entries) or any(map(is_value, rows.texts(row))):
+    """Whether the row holds no value, and nothing that its columns hold elsewhere."""
+    entries = rows.entries(row)
+    words = {position: text for position, text in entries.items() if is_word(text)}
+    if any(map(is_value, entries.values())) or any(rows.recurs(row, position) for position in words):
         return False
-    bracketed = {position for position, text in entries.items() if text[0] + text[-1] in ("()", "[]")}
-    units = {text for position, text in entries.items() if position in rows.typed}
-    return bool(entries) and (len(units) > 1 or entries.keys() <= rows.typed | bracketed)
+    if not words:
+        return set(entries.values()) == {"-"} and entries.keys() <= rows.typed
+    units = {text for position, text in words.items() if position in rows.typed}
+    return len(units) > 1 or all(
+        position in rows.typed or text[0] + text[-1] in ("()", "[]") or (units and rows.repeats(position))
+        for position, text in words.items()
+    )

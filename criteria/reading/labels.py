@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.grid import Cells, mask
+from criteria.reading.cells import Cells, ends_in_digit, is_ascii, mask, subset
 
 ERRORS = ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv", "#wert!"]
 ALWAYS_MISSING = ["", "?", *ERRORS]
@@ -21,12 +21,17 @@ TRUTHS = {"true": True, "false": False}
 ANSWERS = [{"y", "n"}, {"m", "f"}, {"t", "f"}]
 SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí", "да"}
 
+NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # Full-width letters, from East Asian keyboards.
+
 _WORDS = pa.array(MISSING_AMONG_NUMBERS)
 
 
 def missing_words(values: pa.Array) -> np.ndarray:
     """For each value, its position in `MISSING_AMONG_NUMBERS`, or -1."""
-    return pc.index_in(pc.ascii_lower(values), _WORDS).fill_null(-1).to_numpy()
+    words, worded = np.full(len(values), -1, np.int8), ~ends_in_digit(values)
+    if worded.any():
+        words[worded] = pc.index_in(pc.ascii_lower(subset(values, worded)), _WORDS).fill_null(-1).to_numpy()
+    return words
 
 
 def always_missing(words: np.ndarray) -> np.ndarray:
@@ -57,15 +62,16 @@ def category(cells: Cells, missing: np.ndarray) -> tuple[pd.Categorical, list[tu
     levels = pd.Index(cells.values.take(kept), dtype="str")
     changed = np.flatnonzero(spelling != np.arange(len(spelling)))
     merged = zip(cells.values.take(changed).to_pylist(), cells.values.take(spelling[changed]).to_pylist(), strict=True)
-    return pd.Categorical.from_codes(level[spelling][cells.codes], levels, validate=False), list(merged)
+    return pd.Categorical.from_codes(level[spelling].take(cells.codes), levels, validate=False), list(merged)
 
 
 def _usual_spellings(cells: Cells, missing: np.ndarray) -> np.ndarray:
-    """For each value, the position of the commonest value that differs from it only in case or spacing."""
+    """For each value, the position of the commonest value that differs only in case, spacing or a full stop."""
     spelling = np.arange(len(cells.values))
     if len(spelling) > max(50, 0.9 * len(cells.codes)):
         return spelling  # Identifiers are often case-sensitive.
-    keys = pc.replace_substring(pc.utf8_lower(cells.values), " ", "").dictionary_encode()
+    texts = cells.values if is_ascii(cells.values) else pc.utf8_normalize(cells.values, "NFKC")
+    keys = pc.ascii_rtrim(pc.replace_substring(pc.utf8_lower(texts), " ", ""), ".").dictionary_encode()
     if len(keys.dictionary) == len(spelling):
         return spelling
     key_of = keys.indices.to_numpy()
@@ -84,7 +90,7 @@ def _usual_spellings(cells: Cells, missing: np.ndarray) -> np.ndarray:
 
 def _label(text: str) -> str:
     """What spellings of one label have in common. Case tells short codes and genotypes apart: AA, Aa, AaBb."""
-    packed = re.sub(r"(?<!\d) | (?!\d)", "", text)
+    packed = re.sub(r"(?<!\d) | (?!\d)|(?<=[^\W\d])\.$", "", text.translate(NARROW))
     lowered = packed.lower()
     is_code = (len(packed) <= 2 and lowered not in SHORT_WORDS) or re.fullmatch(r"(?:([a-z])\1+/?)+\d?", lowered[:24])
     return packed if is_code else lowered

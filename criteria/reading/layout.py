@@ -41,7 +41,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         header_row = int(grid.lines[header.row]) if header.found else 0
         notes += _header_notes(rows, header, subheader, options)
         body = _data_rows(rows, header, subheader, notes)
-        titles = _titles(rows, header.row, body) if header.found else []
+        titles = _titles(rows, header.row, body, notes) if header.found else []
     notes += _check_lengths(rows, body, len(titles))
     names = _names(rows, titles, body, notes)
     check_size(len(body), len(names))
@@ -69,7 +69,11 @@ def _header_notes(rows: Rows, header: Header, subheader: Subheader, options: Rea
         text = f"{place.capitalize()} is read as the header, though it could be data."
         notes.append(Note(text, True, None, replace(options, header_row=0), "Read it as data"))
     if subheader.rows:
-        notes.append(_skipped(rows, np.array(subheader.rows), subheader.holds))
+        note = _skipped(rows, np.array(subheader.rows), subheader.holds)
+        if subheader.may_be_header:
+            switch = replace(options, header_row=int(rows.grid.lines[subheader.rows[0]]))
+            note = Note(note.text, True, None, switch, "Use it as the header")
+        notes.append(note)
     return notes
 
 
@@ -85,13 +89,13 @@ def _data_rows(rows: Rows, header: Header, subheader: Subheader, notes: list[Not
     notes += [_skipped(rows, at, what) for what, at in asides.items() if len(at)]
     if empty := int(np.count_nonzero(rows.filled[body[0] :] == 0)):
         notes.append(Note(f"Skipped {counted(empty, 'empty row')}."))
-    body = body[~np.isin(body, np.concatenate(list(asides.values())))]
+    body = body[~np.isin(body, np.concatenate(list(asides.values())), kind="table")]
     if not len(body):
         raise InputError(HEADER_ONLY)
     _refuse_second_table(rows, body)
     last = int(body[-1])
     position, label = next(iter(rows.entries(last).items()))
-    if (found := TOTAL.fullmatch(label)) and found["sum"] and rows.occurrences(last, position) == 1:
+    if (found := TOTAL.fullmatch(label)) and found["sum"] and not rows.recurs(last, position):
         text = f"{quoted(label)} on {rows.grid.place(last)} is not the sum of the rows above it, so it is kept as data."
         notes.append(Note(f"{text} If it is a total, delete that row.", attention=True))
     return body
@@ -100,7 +104,7 @@ def _data_rows(rows: Rows, header: Header, subheader: Subheader, notes: list[Not
 def _is_sparse_data(rows: Rows, row: int) -> bool:
     """Whether a thinly filled row at the top of a table without a header fits the columns."""
     return all(
-        is_value(text) if position in rows.typed else rows.occurrences(row, position) > 1 or rows.filled[row] > 1
+        is_value(text) if position in rows.typed else rows.recurs(row, position) or rows.filled[row] > 1
         for position, text in rows.entries(row).items()
     )
 
@@ -115,21 +119,23 @@ def _refuse_second_table(rows: Rows, body: np.ndarray) -> None:
     for index in np.flatnonzero(np.diff(body[:-1]) > 1)[:20] + 1:
         row = int(body[index])
         entries = rows.entries(row)
-        is_new = all(rows.occurrences(row, position) <= 2 for position in entries)
-        if len(set(entries.values())) > 1 and rows.is_all_words(row) and is_new:
+        is_new = all(not rows.recurs(row, position, 2) for position in entries)
+        is_no_typo = len(entries.keys() & rows.typed) > 1 or any(map(rows.repeats, entries.keys() & rows.worded))
+        if len(set(entries.values())) > 1 and rows.is_all_words(row) and is_new and is_no_typo:
             raise InputError(
                 f"A second table with other column names starts on {rows.grid.place(row)}. Keep one table in the "
                 "file, or choose that row as the header to read the second."
             )
 
 
-def _titles(rows: Rows, header: int, body: np.ndarray) -> list[str]:
-    titles = rows.texts(header)[: rows.grid.lengths[header]]
-    # R leaves the header one cell short when it saves row names.
-    if np.all(rows.grid.lengths[body] == len(titles) + 1) and rows.written(len(titles), body).any():
-        if len(np.unique(rows.grid.columns[0].codes[body])) == len(body) and titles[0]:
-            return ["", *titles]
-        return [*titles, ""] if len(body) > 1 and rows.grid.reading.delimiter != "," else titles
+def _titles(rows: Rows, header: int, body: np.ndarray, notes: list[Note]) -> list[str]:
+    """The header's cells. R leaves it one cell short when it saves row names."""
+    titles, first = rows.texts(header)[: rows.grid.lengths[header]], rows.grid.columns[0]
+    is_short = np.all(rows.grid.lengths[body] == len(titles) + 1) and rows.written(len(titles), body).any()
+    if is_short and titles[0] and len(first.values.take(first.codes[body]).unique()) == len(body):
+        text = "Each row has one cell more than the header, so the first is read as the row's name."
+        notes.append(Note(text, attention=rows.grid.reading.delimiter == ","))
+        return ["", *titles]
     return titles
 
 

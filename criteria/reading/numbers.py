@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.grid import Cells, is_ascii, mask, matching
+from criteria.reading.cells import Cells, characters, ends_in_digit, is_ascii, mask, matching, subset
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?|zł|Kč)"
 UNIT = re.compile(r"[-+]?[\d.,]*\d( [^\W\d][^\d ]{0,11}| ?[°℃℉][CF]?|[kcm]?m|[km]?g|m?[lL]|lbs?|m?s|min|ft|k?Wh?)")
@@ -28,6 +28,8 @@ def _dressed(mark: str) -> str:
 
 PLAIN = {mark: _plain(mark) for mark in ".,"}
 DRESSED = {mark: _dressed(mark) for mark in ".,"}
+PLAIN_WITH_POINT = re.compile(PLAIN["."])
+EITHER_MARK = re.compile(f"{PLAIN[',']}|{DRESSED[',']}")
 NUMBER = re.compile("|".join([*PLAIN.values(), *DRESSED.values()]))
 
 
@@ -35,13 +37,38 @@ def parse(values: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """Each value read with a decimal point, and with a decimal comma; NaN where it is no number."""
     if not is_ascii(values):
         values = pc.replace_substring_regex(pc.utf8_normalize(values, "NFKC"), "[−–]", "-")
-    return _parse(values, "."), _parse(values, ",")
+    done = ends_in_digit(values)
+    cast = _cast(subset(values, done))
+    if cast is None:
+        return _parse(values, "."), _parse(values, ",")
+    if done.all():
+        return cast
+    rest = values.filter(~done)
+    readings = np.empty(len(values)), np.empty(len(values))
+    for reading, known, mark in zip(readings, cast, ".,", strict=True):
+        reading[done], reading[~done] = known, _parse(rest, mark)
+    return readings
+
+
+def _cast(texts: pa.Array) -> tuple[np.ndarray, np.ndarray] | None:
+    """Both readings without a pattern match, if all are plain numbers and no point can be a thousands mark."""
+    first = texts[:20].to_pylist()
+    has_points = bool((characters(texts) == ord(".")).any())
+    if not all(map(PLAIN_WITH_POINT.fullmatch, first)) or (has_points and all(map(EITHER_MARK.fullmatch, first))):
+        return None
+    try:
+        numbers = _floats(texts, ".")
+    except pa.ArrowInvalid:
+        return None
+    return numbers, np.broadcast_to(np.nan, len(numbers)) if has_points else numbers
 
 
 def _parse(values: pa.Array, mark: str) -> np.ndarray:
     numbers = np.full(len(values), np.nan)
+    if not ((characters(values) | 32 == ord("f")) | (characters(values) - ord("0") < 10)).any():
+        return numbers  # Neither a digit nor "inf": the patterns, which are slow to compile, cannot match.
     plain = matching(values, PLAIN[mark])
-    numbers[plain] = _floats(values.filter(plain), mark)
+    numbers[plain] = _floats(subset(values, plain), mark)
     if not plain.all() and (dressed := matching(values, DRESSED[mark]) & ~plain).any():
         texts = values.filter(dressed)
         digits = pc.replace_substring_regex(texts, rf"(?:Rs|kr)\.|[^0-9{mark}]", "")
@@ -67,19 +94,21 @@ def _has_digit(cells: Cells) -> np.ndarray:
     return matching(cells.values, r".*\d.*")
 
 
-def signs(texts: pa.Array) -> list[str]:
-    """The currency and per-cent signs among numbers."""
-    signed = texts.filter(pc.match_substring_regex(texts, r"[^-+.,\deE]"))
-    if not len(signed):
+def signs(values: pa.Array, valid: np.ndarray) -> list[str]:
+    """The currency and per-cent signs in an even sample of the numbers."""
+    step = 1 + len(values) // 2000
+    texts = values.take(np.flatnonzero(valid[::step]) * step)
+    if not characters(texts).tobytes().translate(None, b"0123456789+-.,e"):
         return []
-    return sorted(pc.extract_regex(signed, f"(?P<sign>%|{CURRENCY})").drop_null().field("sign").unique().to_pylist())
+    return sorted(pc.extract_regex(texts, f"(?P<sign>%|{CURRENCY})").drop_null().field("sign").unique().to_pylist())
 
 
 def why_codes(texts: pa.Array, numbers: np.ndarray) -> str | None:
     """Why these digits would lose something as numbers, if they would."""
-    if not (digits := mask(pc.ascii_is_decimal(texts))).all() and not (np.abs(numbers) >= LARGEST_EXACT).any():
+    if not all(text.lstrip("-").isdecimal() for text in texts[:20].to_pylist()):
         return None
-    if digits.all() and matching(texts, r"0\d\d+").any():
+    padded = texts.filter(pc.starts_with(texts, "0"))
+    if (pc.binary_length(padded).to_numpy() > 2).any() and mask(pc.ascii_is_decimal(texts)).all():
         return "have leading zeros"
     if (np.abs(numbers) >= LARGEST_EXACT).any() and matching(texts, r"-?\d+").all():
         return "have more digits than a number keeps"
@@ -88,13 +117,10 @@ def why_codes(texts: pa.Array, numbers: np.ndarray) -> str | None:
 
 def suspect_code(numbers: np.ndarray, counts: np.ndarray) -> float | None:
     """A repeated smallest or largest value that looks like a code for missing, and lies apart from the rest."""
-    finite = np.isfinite(numbers)
-    numbers, counts = numbers[finite], counts[finite]
-    for code in (numbers.min(), numbers.max()) if len(numbers) > 2 else ():
-        spelled = f"{code:.15g}"
-        if not re.fullmatch(r"-?99+(\.9+)?|-[19]|-[1-9]00+|-(777+|888+)", spelled):
+    for code in (np.fmin.reduce(numbers), np.fmax.reduce(numbers)):
+        if not re.fullmatch(r"-?99+(\.9+)?|-[19]|-[1-9]00+|-(777+|888+)", f"{code:.15g}"):
             continue
-        rest = numbers[numbers != code]
+        rest = numbers[(numbers != code) & np.isfinite(numbers)]
         if len(rest) < 2 or counts[numbers == code].sum() < 2:
             continue
         gap, spread = np.abs(rest - code).min(), np.ptp(rest)

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from criteria.errors import InputError
-from criteria.reading.grid import Cells, Grid, Progress, check_size, check_unpacked
+from criteria.reading.cells import Cells
+from criteria.reading.grid import Grid, Progress, check_size, check_unpacked
 from criteria.reading.options import Kind
 from criteria.reading.table import Note, Reading, listed, quoted
 
@@ -17,7 +18,7 @@ def read(raw: bytes, progress: Progress) -> Grid:
         return _read(raw, progress)
     except InputError:
         raise
-    except (pa.ArrowException, OSError, ValueError) as error:
+    except (pa.ArrowException, OSError, ValueError, KeyError) as error:
         raise InputError("The Parquet file is truncated or damaged. Save or download it again.") from error
 
 
@@ -27,15 +28,15 @@ def _read(raw: bytes, progress: Progress) -> Grid:
     rows, schema = sum(group.num_rows for group in groups), plain.schema_arrow
     check_size(rows, len(schema))
     check_unpacked(sum(group.total_byte_size for group in groups))
+    flat = {field.name for field in schema if not pa.types.is_nested(field.type)}
     # Written out row by row, one long text that is stored once could fill the memory.
-    file = pq.ParquetFile(pa.BufferReader(raw), metadata=plain.metadata, read_dictionary=schema.names)
-    leaves = {plain.schema.column(leaf).path: leaf for leaf in range(plain.metadata.num_columns)}
+    file = pq.ParquetFile(pa.BufferReader(raw), metadata=plain.metadata, read_dictionary=list(flat))
     if len(set(schema.names)) < len(schema):
         raise InputError("The Parquet file has two columns of the same name. Rename one and save it again.")
     columns: dict[str, Cells] = {}
     for position, name in enumerate(schema.names):
         progress(0.6 * position / len(schema), "Reading columns")
-        if name in leaves and (cells := _cells(file.reader.read_all([leaves[name]], use_threads=False).column(0))):
+        if name in flat and (cells := _cells(file.read([name], use_threads=False).column(name))):
             columns[name] = cells
     if any(len(cells.codes) != rows for cells in columns.values()):
         raise ValueError("columns of unequal length")

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from criteria.errors import InputError
-from criteria.reading.columns import examine
+from criteria.reading.columns import Column, examine
 from criteria.reading.convert import Converter
-from criteria.reading.grid import Progress
+from criteria.reading.grid import Progress, each_column
 from criteria.reading.layout import find_layout
 from criteria.reading.options import ReadOptions
 from criteria.reading.source import Source, read_grid
@@ -37,14 +38,22 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
         raise InputError(
             f"A reading option is for column {furthest + 1}, but the table has {counted(width, 'column')}."
         )
-    columns = []
-    for position, (at, name) in enumerate(layout.names.items()):
-        progress(0.6 + 0.3 * position / width, "Typing columns")
-        kind = kinds.get(position) or layout.kinds.get(at)
-        columns.append(examine(name, position, grid.columns[at].take(layout.rows), kind))
+    kept = np.zeros(len(grid.lines), bool)
+    kept[layout.rows] = True
+    named = list(layout.names.items())
+
+    def examined(position: int) -> Column:
+        at, name = named[position]
+        return examine(name, position, grid.columns[at].only(kept), kinds.get(position) or layout.kinds.get(at))
+
+    columns: list[Column] = []
+    for column in each_column(examined, width, len(layout.rows)):
+        columns.append(column)
+        progress(0.7 + 0.25 * len(columns) / width, "Typing columns")
     grid.columns.clear()
     converter = Converter(grid, layout.rows, columns, options)
-    frame = pd.DataFrame({column.name: converter.convert(column) for column in columns}, copy=False)
+    # Each column's text is freed as soon as it is converted.
+    frame = pd.DataFrame({name: converter.convert(columns.pop(0)) for _, name in named}, copy=False)
     progress(1.0, "Done")
     return Table(
         frame,

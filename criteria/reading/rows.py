@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
+from criteria.reading.cells import Cells, ends_in_digit
 from criteria.reading.dates import DATE
-from criteria.reading.grid import Grid
+from criteria.reading.grid import Grid, each_column
 from criteria.reading.labels import MISSING_AMONG_NUMBERS, TRUTHS
 from criteria.reading.numbers import NUMBER
 
@@ -25,22 +26,29 @@ def is_word(text: str) -> bool:
     return text.lower() not in MISSING and not is_value(text)
 
 
+def _is_written(cells: Cells) -> np.ndarray:
+    # A cell of nothing but delimiters is what is left of empty columns in a file that was saved twice.
+    written = ends_in_digit(cells.values)
+    written[~written] = pc.binary_length(pc.ascii_trim(cells.values.filter(~written), ",;| ")).to_numpy() > 0
+    return written
+
+
 class Rows:
     """A grid seen row by row. Counts cover every row; text is fetched only for the few rows in question."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        # A cell of nothing but delimiters is what is left of empty columns in a file that was saved twice.
-        self._written = [pc.binary_length(pc.ascii_trim(cells.values, ",;| ")).to_numpy() > 0 for cells in grid.columns]
-        self.filled = np.zeros(len(grid.lines), np.int32)
-        for position in range(len(grid.columns)):
-            self.filled += self.written(position)
+        self._written = list(each_column(lambda at: _is_written(grid.columns[at]), len(grid.columns), len(grid.lines)))
+        self.filled = np.full(len(grid.lines), len(grid.columns), np.int32)
+        for position, written in enumerate(self._written):
+            if not written.all():
+                self.filled -= ~self.written(position)
         self.used = np.flatnonzero(self.filled)
         self._texts: dict[int, list[str]] = {}
 
     def written(self, position: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         """Which rows have something in this column."""
-        return self._written[position][self.grid.columns[position].codes[rows]]
+        return self._written[position].take(self.grid.columns[position].codes[rows])
 
     def texts(self, row: int) -> list[str]:
         if row not in self._texts:
@@ -54,17 +62,20 @@ class Rows:
         """A row's filled cells by column."""
         return {position: text for position, text in enumerate(self.texts(row)) if text}
 
-    def occurrences(self, row: int, position: int) -> int:
-        """How many rows of this column hold what this row holds."""
-        cells = self.grid.columns[position]
-        return int(cells.counts[cells.codes[row]])
+    def recurs(self, row: int, position: int, beyond: int = 1) -> bool:
+        """Whether what this row holds in a column is found in more than `beyond` of its rows."""
+        return self.grid.columns[position].occurs(row, more_than=beyond)
+
+    def repeats(self, position: int) -> bool:
+        """Whether a column's values tend to recur, as levels do and names do not."""
+        return len(self.grid.columns[position].values) - 1 <= 0.75 * (len(self.used) - 1)
 
     def copies(self, row: int) -> np.ndarray:
         """The rows that repeat this row's filled cells, itself included."""
         same = self.used
         for position in self.entries(row):
-            codes = self.grid.columns[position].codes
-            same = same[codes[same] == codes[row]]
+            if len(same) > 1:
+                same = self.grid.columns[position].same_as(row, same)
         return same
 
     def follows_gap(self, row: int) -> bool:
@@ -94,6 +105,11 @@ class Rows:
         return frozenset(
             position for position, texts in enumerate(present) if 2 * sum(map(is_value, texts)) > len(texts)
         )
+
+    @cached_property
+    def worded(self) -> frozenset[int]:
+        """The columns that mostly hold words."""
+        return frozenset(position for position, texts in enumerate(self.sample) if any(texts)) - self.typed
 
     def is_all_words(self, row: int) -> bool:
         """Whether the row has words where the table has values, and no values there."""

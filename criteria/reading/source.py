@@ -16,7 +16,7 @@ import chardet
 from criteria.errors import InputError
 from criteria.limits import MB, limits
 from criteria.reading import arff, delimited, parquet, workbook
-from criteria.reading.grid import Grid, Progress, check_unpacked
+from criteria.reading.grid import SPARE_LINES, Grid, Progress, check_size, check_unpacked
 from criteria.reading.options import ENCODINGS, ReadOptions
 
 Source = str | os.PathLike[str] | BinaryIO | bytes
@@ -25,6 +25,7 @@ FORMATS = "Use CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF
 # Each further code page makes short Western files more likely to be misread, so the rest are only in the menu.
 DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 DETECTED += ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030"]
+ASCII_WINDOW = 16_384
 OTHER_TEXT = {
     "a PDF document": rb"%PDF-",
     "JSON": rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[',
@@ -96,16 +97,17 @@ def _unpack(raw: bytes) -> bytes:
         raise
     except DAMAGED_ARCHIVE as error:
         raise InputError(
-            "The file cannot be unpacked: it is truncated, damaged or locked with a password. Save or download it again."
+            "The file cannot be unpacked: it is truncated, damaged or has a password. Save or download it again."
         ) from error
 
 
 def _inflate(opened: Callable[[], Any]) -> bytes:
     # An archive's own record of its size can be wrong, so measure first, keeping nothing.
-    size, stream = 0, opened()
+    size, lines, has_quotes, stream = 0, 0, False, opened()
     while chunk := stream.read(MB):
-        size += len(chunk)
+        size, lines, has_quotes = size + len(chunk), lines + chunk.count(b"\n"), has_quotes or b'"' in chunk
         check_unpacked(size)
+        check_size(0 if has_quotes else lines, 1, spare=SPARE_LINES)
     return _read_up_to(opened(), size)
 
 
@@ -121,12 +123,14 @@ def _as_utf8(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
         ) from error
     raw = raw.removeprefix(codecs.BOM_UTF8)
     if b"\r" in raw:
-        raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        raw = raw.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return raw, encoding
 
 
 def _detect(raw: bytes) -> str:
-    found = chardet.detect(raw, max_bytes=len(raw) or 1, include_encodings=DETECTED, compat_names=False)["encoding"]
+    # The first accent may be on the last line; where there is none, the start says all there is to know.
+    window = ASCII_WINDOW if raw.isascii() else len(raw)
+    found = chardet.detect(raw, max_bytes=window, include_encodings=DETECTED, compat_names=False)["encoding"]
     if found is None:
         raise InputError(f"The file holds binary data, not a table. {FORMATS}")
     return found.removesuffix("-sig")

@@ -18,6 +18,7 @@ from criteria.reading.options import ReadOptions
 from criteria.reading.table import Note, Reading, counted, quoted
 
 CHILD = Path(__file__).with_name("sheet_export.py")
+OUT_OF_ROOM = (b"Cell limit exceeded", b"memory allocation", b"MemoryError")
 FAR_CELL = "Delete any stray cells far from the table, or save the sheet as CSV."
 
 
@@ -56,8 +57,8 @@ def _export(raw: bytes, sheet: int | None) -> tuple[bytes, bytes]:
         "cells": most.cells + SPARE_LINES * most.columns,
     }
     child = subprocess.run([sys.executable, "-IS", str(CHILD), json.dumps(request)], input=raw, capture_output=True)
-    if b"memory allocation" in child.stderr or b"MemoryError" in child.stderr:
-        raise InputError(f"A sheet spans more cells than the memory limit for workbooks allows. {FAR_CELL}")
+    if any(sign in child.stderr for sign in OUT_OF_ROOM):
+        raise InputError(f"A sheet spans too many cells: it is past the limit for a workbook. {FAR_CELL}")
     if child.returncode:
         raise InputError(
             "The file cannot be read as a workbook: it is truncated, damaged, locked with a password, or another "
