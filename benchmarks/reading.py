@@ -22,7 +22,7 @@ def sample_csv(rows: int, columns: int, places: int) -> bytes:
     random = np.random.default_rng(0)
     others = columns * 3 // 20
     colours = pa.array(["red", "green", "blue"])
-    table = {f"x{i}": random.normal(size=rows).round(places) for i in range(columns - 2 * others)}
+    table: dict[str, object] = {f"x{i}": random.normal(size=rows).round(places) for i in range(columns - 2 * others)}
     table |= {f"count{i}": random.integers(0, 1000, rows) for i in range(others)}
     table |= {f"label{i}": colours.take(random.integers(0, 3, rows)) for i in range(others)}
     output = io.BytesIO()

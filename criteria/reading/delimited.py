@@ -16,13 +16,12 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from criteria.errors import InputError
-from criteria.limits import MB
 from criteria.reading.cells import Cells
-from criteria.reading.grid import SPARE_LINES, Grid, Progress, check_size, each_column
+from criteria.reading.grid import LONGEST_LINE, SPARE_LINES, Grid, Progress, check_size, each_column, line_too_long
 from criteria.reading.options import DELIMITERS
 from criteria.reading.table import Note, Reading
 
-BLOCK = 4 * MB
+BLOCK = LONGEST_LINE
 SAMPLE_LINES = 100
 QUOTED = r'"(?:[^"]|"")*"'
 
@@ -52,7 +51,7 @@ def split(data: bytes, delimiter: str, reading: Reading, progress: Progress, *, 
         columns, lengths, order = _columns(data, delimiter, width, missing, progress)
     except (csv.Error, pa.ArrowInvalid) as error:
         _first_lines(data, delimiter)
-        raise InputError("The file has a line too long to be a row of a table. Choose another file.") from error
+        raise line_too_long() from error
     one_line_each = len(lengths) == line_count and data.count(b'"', data.rfind(b"\n", 0, -1) + 1) % 2 == 0
     lines = np.arange(1, len(lengths) + 1) if one_line_each else _first_lines(data, delimiter)
 

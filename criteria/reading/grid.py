@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 
 # Titles, headers and totals are not rows of the table, so a file may pass the limits by this many lines.
 SPARE_LINES = 100
+LONGEST_LINE = 4 * MB
 ROWS_WORTH_THREADS = 20_000
 
 
@@ -68,6 +69,10 @@ def check_size(rows: int, columns: int, *, spare: int = 0) -> None:
         raise InputError(
             f"The table has more than {most.cells:,} cells, which is the limit. Use fewer rows or columns."
         )
+
+
+def line_too_long() -> InputError:
+    return InputError(f"A line of the file is longer than {LONGEST_LINE // MB} MB, which is the limit for a row.")
 
 
 def check_unpacked(size: int) -> None:

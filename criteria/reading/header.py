@@ -125,9 +125,8 @@ def _is_series(texts: list[str], *, after_words: bool) -> bool:
     are_years = all(1900 <= int(text) <= 2100 for text in texts)
     if len(steps) != 1 or steps == {0}:
         return are_years and len(set(texts)) == len(texts) > 2
-    if are_years or after_words:
-        return True
-    return len(texts) > 4 or (steps == {1} and texts[0] == "0")
+    counts_up = steps == {1} and (texts[0] == "0" or (after_words and len(texts) > 2))
+    return are_years or counts_up or len(texts) > 4
 
 
 def find_subheader(rows: Rows, header: int) -> Subheader:

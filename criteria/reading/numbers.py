@@ -28,8 +28,6 @@ def _dressed(mark: str) -> str:
 
 PLAIN = {mark: _plain(mark) for mark in ".,"}
 DRESSED = {mark: _dressed(mark) for mark in ".,"}
-PLAIN_WITH_POINT = re.compile(PLAIN["."])
-EITHER_MARK = re.compile(f"{PLAIN[',']}|{DRESSED[',']}")
 NUMBER = re.compile("|".join([*PLAIN.values(), *DRESSED.values()]))
 
 
@@ -51,16 +49,20 @@ def parse(values: pa.Array) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _cast(texts: pa.Array) -> tuple[np.ndarray, np.ndarray] | None:
-    """Both readings without a pattern match, if all are plain numbers and no point can be a thousands mark."""
+    """Both readings without a pattern match, if all are plain numbers and their mark cannot be one of thousands."""
+    marks = [mark for mark in ".," if (characters(texts) == ord(mark)).any()]
+    mark, other = ",." if marks == [","] else ".,"
     first = texts[:20].to_pylist()
-    has_points = bool((characters(texts) == ord(".")).any())
-    if not all(map(PLAIN_WITH_POINT.fullmatch, first)) or (has_points and all(map(EITHER_MARK.fullmatch, first))):
+    if len(marks) > 1 or not all(re.fullmatch(PLAIN[mark], text) for text in first):
+        return None
+    if marks and all(re.fullmatch(f"{PLAIN[other]}|{DRESSED[other]}", text) for text in first):
         return None
     try:
-        numbers = _floats(texts, ".")
+        numbers = _floats(texts, mark)
     except pa.ArrowInvalid:
         return None
-    return numbers, np.broadcast_to(np.nan, len(numbers)) if has_points else numbers
+    unread = np.broadcast_to(np.nan, len(numbers)) if marks else numbers
+    return (numbers, unread) if mark == "." else (unread, numbers)
 
 
 def _parse(values: pa.Array, mark: str) -> np.ndarray:
@@ -77,7 +79,11 @@ def _parse(values: pa.Array, mark: str) -> np.ndarray:
 
 
 def _floats(texts: pa.Array, mark: str) -> np.ndarray:
-    return (texts if mark == "." else pc.replace_substring(texts, mark, ".")).cast(pa.float64()).to_numpy()
+    if mark == "," and len(texts):
+        validity, offsets, text = texts.buffers()
+        pointed = pa.py_buffer(text.to_pybytes().replace(b",", b"."))
+        texts = pa.Array.from_buffers(pa.string(), len(texts), [validity, offsets, pointed], offset=texts.offset)
+    return texts.cast(pa.float64()).to_numpy()
 
 
 def without_unit(cells: Cells) -> tuple[pa.Array, str]:

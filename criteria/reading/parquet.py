@@ -56,6 +56,7 @@ def _read(raw: bytes, progress: Progress) -> Grid:
 
 def _cells(column: pa.ChunkedArray) -> Cells | None:
     """The column, unless its values cannot be written as text."""
+    column.validate(full=True)
     try:
         return Cells.of(column.cast(pa.float32()) if pa.types.is_float16(column.type) else column)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from criteria.errors import InputError
 from criteria.reading.columns import Column, examine
@@ -27,6 +28,8 @@ def read_table(source: Source, options: ReadOptions = GUESS, *, progress: Progre
         return _read(source, options, progress or (lambda share, step: None))
     except MemoryError as error:
         raise InputError("There is not enough memory to read this file. Use fewer rows or columns.") from error
+    finally:
+        pa.default_memory_pool().release_unused()
 
 
 def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
@@ -40,19 +43,19 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
         )
     kept = np.zeros(len(grid.lines), bool)
     kept[layout.rows] = True
-    named = list(layout.names.items())
+    # Columns are popped as they pass each step, so that a large table is never held twice.
+    named, untyped = list(layout.names.items()), dict(enumerate(grid.columns))
+    grid.columns.clear()
 
     def examined(position: int) -> Column:
         at, name = named[position]
-        return examine(name, position, grid.columns[at].only(kept), kinds.get(position) or layout.kinds.get(at))
+        return examine(name, position, untyped.pop(at).only(kept), kinds.get(position) or layout.kinds.get(at))
 
     columns: list[Column] = []
     for column in each_column(examined, width, len(layout.rows)):
         columns.append(column)
         progress(0.7 + 0.25 * len(columns) / width, "Typing columns")
-    grid.columns.clear()
     converter = Converter(grid, layout.rows, columns, options)
-    # Each column's text is freed as soon as it is converted.
     frame = pd.DataFrame({name: converter.convert(columns.pop(0)) for _, name in named}, copy=False)
     progress(1.0, "Done")
     return Table(

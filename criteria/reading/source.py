@@ -1,25 +1,21 @@
 """From a path, a file or bytes to a grid, whichever format the content shows."""
 
 import codecs
-import gzip
 import io
-import lzma
 import os
 import re
-import zipfile
-import zlib
-from collections.abc import Callable
-from typing import IO, Any, BinaryIO
+from typing import IO, BinaryIO
 
 import chardet
 
 from criteria.errors import InputError
 from criteria.limits import MB, limits
-from criteria.reading import arff, delimited, parquet, workbook
-from criteria.reading.grid import SPARE_LINES, Grid, Progress, check_size, check_unpacked
+from criteria.reading import archives, arff, delimited, parquet, workbook
+from criteria.reading.grid import Grid, Progress
 from criteria.reading.options import ENCODINGS, ReadOptions
 
 Source = str | os.PathLike[str] | BinaryIO | bytes
+
 
 FORMATS = "Use CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF."
 # Each further code page makes short Western files more likely to be misread, so the rest are only in the menu.
@@ -32,11 +28,10 @@ OTHER_TEXT = {
     "a web page or XML": rb"(?i)\s*<(?:!doctype|\?xml|html|table)\b",
     "a rich-text document": rb"\{\\rtf",
 }
-DAMAGED_ARCHIVE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 def read_grid(source: Source, options: ReadOptions, progress: Progress) -> Grid:
-    raw = _unpack(_load(source))
+    raw = archives.unpack(_load(source))
     if raw.startswith(b"PAR1") and (raw.endswith(b"PAR1") or b"\0" in raw[:1024]):
         return parquet.read(raw, progress)
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -78,39 +73,6 @@ def _read_up_to(file: IO[bytes], size: int) -> bytes:
     return kept.getvalue()
 
 
-def _unpack(raw: bytes) -> bytes:
-    """The content of a gzip file, or of a zip archive's only file. Anything else is returned as it is."""
-    try:
-        if raw.startswith(b"\x1f\x8b"):
-            return _inflate(lambda: gzip.GzipFile(fileobj=io.BytesIO(raw)))
-        if not raw.startswith(b"PK\x03\x04"):
-            return raw
-        archive = zipfile.ZipFile(io.BytesIO(raw))
-        files = [entry for entry in archive.infolist() if not re.search(r"/$|__MACOSX/|\.DS_Store", entry.filename)]
-        check_unpacked(sum(entry.file_size for entry in files))
-        if any(re.fullmatch(r"xl/workbook\.(xml|bin)|content\.xml", entry.filename) for entry in files):
-            return raw
-        if len(files) != 1:
-            raise InputError(f"The file is a zip archive of {len(files)} files, not a table. {FORMATS}")
-        return _inflate(lambda: archive.open(files[0]))
-    except InputError:
-        raise
-    except DAMAGED_ARCHIVE as error:
-        raise InputError(
-            "The file cannot be unpacked: it is truncated, damaged or has a password. Save or download it again."
-        ) from error
-
-
-def _inflate(opened: Callable[[], Any]) -> bytes:
-    # An archive's own record of its size can be wrong, so measure first, keeping nothing.
-    size, lines, has_quotes, stream = 0, 0, False, opened()
-    while chunk := stream.read(MB):
-        size, lines, has_quotes = size + len(chunk), lines + chunk.count(b"\n"), has_quotes or b'"' in chunk
-        check_unpacked(size)
-        check_size(0 if has_quotes else lines, 1, spare=SPARE_LINES)
-    return _read_up_to(opened(), size)
-
-
 def _as_utf8(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
     """The text in UTF-8 with plain line ends, and the encoding it had."""
     encoding = chosen or _detect(raw)
@@ -123,7 +85,9 @@ def _as_utf8(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
         ) from error
     raw = raw.removeprefix(codecs.BOM_UTF8)
     if b"\r" in raw:
-        raw = raw.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        raw = raw.replace(b"\r\n", b"\n")
+    if b"\r" in raw:  # Doubled on Windows, or alone as on old Macs.
+        raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return raw, encoding
 
 

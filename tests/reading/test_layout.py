@@ -162,3 +162,11 @@ def test_lines_are_counted_through_cells_that_span_them():
 def test_rows_that_cannot_be_matched_to_columns_are_refused_by_line(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_between_single_spaces_an_empty_cell_keeps_its_place():
+    assert read("a b c\n1  3\n4 5 6\n").frame["c"].tolist() == [3, 6]
+
+
+def test_a_tab_among_aligning_spaces_is_one_more_gap():
+    assert read('18.0   8   307.0\t"big car"\n15.0   4    97.5\t"small car"\n').frame.shape == (2, 4)

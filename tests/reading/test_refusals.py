@@ -132,3 +132,13 @@ def test_a_damaged_file_gives_a_table_or_an_input_error(name):
         raw = bytearray(FILES[name])
         raw[chance.randrange(len(raw))] = chance.randrange(256)
         assert_table_or_refusal(bytes(raw))
+
+
+@pytest.mark.parametrize(
+    ("unit", "cause"),
+    [(b"0", "longer than 4 MB"), (b'"1",2\n', "2,000,000 rows"), (b"1," * 999 + b"1\n", "cells")],
+    ids=["line", "rows", "cells"],
+)
+def test_a_small_archive_of_a_huge_table_is_refused_on_the_way(unit, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(gzip.compress(unit * (2**20 // len(unit))) * 900)
