@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -43,7 +44,7 @@ class Cells:
 
     @classmethod
     def _row_by_row(cls, values: pa.Array) -> "Cells":
-        return cls(values, np.arange(len(values), dtype=np.int32), np.broadcast_to(1, len(values)), unmerged=True)
+        return cls(values, _positions(len(values)), np.broadcast_to(1, len(values)), unmerged=True)
 
     @classmethod
     def _merging(cls, values: pa.Array, codes: np.ndarray) -> "Cells":
@@ -119,6 +120,12 @@ def ends_in_digit(values: pa.Array) -> np.ndarray:
 def subset(values: pa.Array, kept: np.ndarray) -> pa.Array:
     """`values.filter(kept)`, without a copy where all are kept."""
     return values if kept.all() else values.filter(kept)
+
+
+@lru_cache(maxsize=2)
+def _positions(rows: int) -> np.ndarray:
+    """0, 1, 2, …, shared by all the unmerged columns of a table."""
+    return np.arange(rows, dtype=np.int32)
 
 
 def _offsets(values: pa.Array) -> np.ndarray:

@@ -173,9 +173,9 @@ def _agreed(columns: Iterable[Readings | None]) -> bool | None:
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:
-    """Whole numbers as integers. Always a new array, since Arrow's own cannot be written to."""
+    """Whole numbers as integers."""
     is_whole = all(np.array_equal(part, np.rint(part)) for part in (values[:100], values))
-    return values.astype(np.int64 if is_whole and np.abs(values).max() < numbers.LARGEST_EXACT else np.float64)
+    return values.astype(np.int64) if is_whole and np.abs(values).max() < numbers.LARGEST_EXACT else values
 
 
 def _spelled(moment: np.datetime64) -> str:

@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 
 from criteria.reading.cells import Cells, characters, ends_in_digit, is_ascii, mask, matching, subset
 
-CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?|zł|Kč)"
+# Ł is the byte of £ in the Central European code page, which a file with no other accents can be taken for.
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£Ł¥₹₩₽₺₪₫฿¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?|zł|Kč)"
 UNIT = re.compile(r"[-+]?[\d.,]*\d( [^\W\d][^\d ]{0,11}| ?[°℃℉][CF]?|[kcm]?m|[km]?g|m?[lL]|lbs?|m?s|min|ft|k?Wh?)")
 LARGEST_EXACT = 2.0**53
 
@@ -83,7 +84,8 @@ def _floats(texts: pa.Array, mark: str) -> np.ndarray:
         validity, offsets, text = texts.buffers()
         pointed = pa.py_buffer(text.to_pybytes().replace(b",", b"."))
         texts = pa.Array.from_buffers(pa.string(), len(texts), [validity, offsets, pointed], offset=texts.offset)
-    return texts.cast(pa.float64()).to_numpy()
+    # `to_numpy` would give a read-only view, which would have to be copied into the frame.
+    return np.frombuffer(texts.cast(pa.float64()).buffers()[1], np.float64, len(texts))
 
 
 def without_unit(cells: Cells) -> tuple[pa.Array, str]:
@@ -106,7 +108,8 @@ def signs(values: pa.Array, valid: np.ndarray) -> list[str]:
     texts = values.take(np.flatnonzero(valid[::step]) * step)
     if not characters(texts).tobytes().translate(None, b"0123456789+-.,e"):
         return []
-    return sorted(pc.extract_regex(texts, f"(?P<sign>%|{CURRENCY})").drop_null().field("sign").unique().to_pylist())
+    found = pc.extract_regex(texts, f"(?P<sign>%|{CURRENCY})").drop_null().field("sign").unique().to_pylist()
+    return sorted({sign.replace("Ł", "£") for sign in found})
 
 
 def why_codes(texts: pa.Array, numbers: np.ndarray) -> str | None:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from criteria.errors import InputError
 from criteria.reading.columns import Column, examine
@@ -28,8 +27,6 @@ def read_table(source: Source, options: ReadOptions = GUESS, *, progress: Progre
         return _read(source, options, progress or (lambda share, step: None))
     except MemoryError as error:
         raise InputError("There is not enough memory to read this file. Use fewer rows or columns.") from error
-    finally:
-        pa.default_memory_pool().release_unused()
 
 
 def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:

@@ -225,7 +225,12 @@ def test_a_kind_that_no_cell_fits_is_refused():
         read(["red", "blue"], kinds=((0, "number"),))
 
 
-def test_the_frame_can_be_edited():
-    frame = read_table(b"x,y\n0.5,1\n1.5,2\n").frame
+def test_pounds_in_a_windows_file_are_numbers():
+    assert values(read_table("x,y\n£5.50,a\n£12,b\n".encode("cp1252"))) == [5.5, 12]
+
+
+@pytest.mark.parametrize("rows", [2, 5000])
+def test_the_frame_can_be_edited(rows):
+    frame = read([f"{number}.5" for number in range(rows)]).frame
     frame.loc[0, "x"] = 2.5
-    assert frame["x"].tolist() == [2.5, 1.5]
+    assert frame["x"].tolist()[:2] == [2.5, 1.5]
