@@ -10,6 +10,14 @@ if TYPE_CHECKING:
     from criteria.criterion import Criterion as Criterion
     from criteria.dataset import Dataset as Dataset
     from criteria.errors import InputError as InputError
+    from criteria.estimators import TreeClassifier as TreeClassifier
+    from criteria.estimators import TreeRegressor as TreeRegressor
+    from criteria.exports.code import to_python as to_python
+    from criteria.exports.code import to_rules as to_rules
+    from criteria.exports.code import to_sql as to_sql
+    from criteria.exports.saving import from_json as from_json
+    from criteria.exports.saving import to_json as to_json
+    from criteria.loading import load as load
     from criteria.reading import ReadOptions as ReadOptions
     from criteria.reading import read_table as read_table
     from criteria.registry import CRITERIA as CRITERIA
@@ -18,10 +26,26 @@ if TYPE_CHECKING:
     from criteria.registry import score as score
     from criteria.search.gains import find_gains as find_gains
     from criteria.search.gains import gain_table as gain_table
+    from criteria.teaching.worked import explain as explain
+    from criteria.tree.building import build as build
     from criteria.tree.growing import grow as grow
+    from criteria.tree.pruning import prune as prune
+    from criteria.tree.pruning import pruning_path as pruning_path
+    from criteria.tree.recipe import Growth as Growth
+    from criteria.tree.recipe import Overrule as Overrule
+    from criteria.tree.recipe import Pruning as Pruning
+    from criteria.tree.recipe import Recipe as Recipe
     from criteria.tree.tree import Tree as Tree
 
 _MODULES = {
+    "estimators": ["TreeClassifier", "TreeRegressor"],
+    "exports.code": ["to_python", "to_rules", "to_sql"],
+    "exports.saving": ["from_json", "to_json"],
+    "loading": ["load"],
+    "teaching.worked": ["explain"],
+    "tree.pruning": ["prune", "pruning_path"],
+    "tree.building": ["build"],
+    "tree.recipe": ["Growth", "Overrule", "Pruning", "Recipe"],
     "criterion": ["Criterion"],
     "dataset": ["Dataset"],
     "errors": ["InputError"],
@@ -32,7 +56,7 @@ _MODULES = {
     "tree.tree": ["Tree"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
-__all__ = sorted(_HOMES)  # noqa: PLE0605
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

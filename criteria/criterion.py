@@ -62,6 +62,9 @@ class Criterion:
     dash: str = "solid"
     marker: str = "circle"
 
+    def __hash__(self) -> int:
+        return hash(self.key)
+
     @property
     def numeric(self) -> bool:
         return self.task == "regression"

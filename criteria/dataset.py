@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -84,7 +84,7 @@ class Dataset:
     weights: np.ndarray | None = None
     class_weights: np.ndarray | None = None
     notes: tuple[str, ...] = ()
-    identifiers: tuple[str, ...] = field(default=())
+    identifiers: tuple[str, ...] = ()
     """The columns left out because they only tell rows apart."""
 
     @classmethod
@@ -140,11 +140,16 @@ class Dataset:
         """What each of a node's sums is multiplied by: the class weights, or ones."""
         return np.ones(len(self.classes) or 3) if self.class_weights is None else self.class_weights
 
-    @property
+    @cached_property
     def counts(self) -> np.ndarray:
         """The rows of each class, by row weight but not by class weight."""
         weights = None if self.weights is None else self.weights[self.rows]
         return np.bincount(self.y[self.rows], weights, len(self.classes)).astype(float)
+
+    @cached_property
+    def is_pure(self) -> bool:
+        """Whether all rows in use have the same target."""
+        return not np.ptp(self.y[self.rows])
 
     def feature(self, name: str) -> Feature:
         return self.columns.features[self.columns.position(name)]
@@ -185,7 +190,9 @@ class Dataset:
 
     def __repr__(self) -> str:
         kind = plural(len(self.classes), "class", "classes") if self.classes else "numeric"
-        return f"<Dataset: {plural(self.n_rows, 'row')}, {plural(len(self.features), 'feature')}, {self.target} ({kind})>"
+        return (
+            f"<Dataset: {plural(self.n_rows, 'row')}, {plural(len(self.features), 'feature')}, {self.target} ({kind})>"
+        )
 
 
 def named_columns(frame: pd.DataFrame) -> dict[str, pd.Series]:
@@ -242,9 +249,8 @@ def encode_target(name: str, column: pd.Series, task: Task) -> tuple[tuple[Label
 
 def require_a_question(data: Dataset) -> None:
     """Refuse data whose tree could only be one leaf. The library grows that leaf; people are better told why."""
-    answers = data.y[data.rows]
-    if answers.min() == answers.max():
-        only = f"class ({data.class_names[answers[0]]})" if data.classes else "value"
+    if data.is_pure:
+        only = f"class ({data.class_names[data.y[data.rows[0]]]})" if data.classes else "value"
         raise InputError(f"Target {data.target!r} has only one {only}, so there is nothing to tell apart.")
     if all(len(pd.unique(data.values(name))) < 2 for name in data.features):
         raise InputError("There is no usable feature: each one has the same value in every row.")
@@ -266,7 +272,7 @@ def suggest_target(frame: pd.DataFrame) -> str:
         # Beside an x, a y is a coordinate.
         return bool(_TARGET_NAME.match(name)) and not (name in "yY" and {"x", "X"} & named.keys())
 
-    candidates = sorted(reversed(named), key=lambda name: not called_so(name))
+    candidates = sorted(list(named)[::-1], key=lambda name: not called_so(name))
     if not candidates:
         raise InputError("The table has no columns.")
     return next(filter(usable, candidates), candidates[0])

@@ -22,7 +22,8 @@ DAY = 86_400 * SECOND
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATES = {"date", "datetime", "datetime64"}
 _IDENTIFIER_NAME = re.compile(
-    r"(?i:^(unnamed: ?\d+|index|row|row ?names?|row[ _]?(number|no|num)|#|no\.?|nr\.?|)$|(^|[\W_])(id|uuid|guid)($|[\W_]))"
+    r"(?i:^(unnamed: ?\d+|index|row|row ?names?|row[ _]?(number|no|num)|#|no\.?|nr\.?|)$"
+    r"|(^|[\W_])(id|uuid|guid)($|[\W_]))"
     r"|[a-z](ID|Id)$|^(ID|Id|id)[A-Z][a-z]"
 )
 
@@ -51,7 +52,20 @@ class Feature:
         try:
             return _dates(column) if self.kind == "date" else _numbers(column)
         except (TypeError, ValueError):
-            raise InputError(f"Column {self.name!r} must hold {self.kind}s, as it did for the tree.") from None
+            wanted = "dates such as 2024-01-31" if self.kind == "date" else "numbers"
+            raise InputError(f"{self.name!r} must hold {wanted}, as it does in the tree.") from None
+
+    def parse(self, text: str) -> float:
+        """One value as someone typed it, encoded. Nothing typed is missing."""
+        text = text.strip()
+        if not text or self.kind != "number":
+            return float(self.encode(pd.Series([text or None], dtype=object))[0])
+        if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
+            raise InputError(f"“{text}” can be read two ways. Type it with no comma, or with a decimal point.")
+        try:
+            return float(text.replace(",", ".").replace("−", "-"))
+        except ValueError:
+            raise InputError(f"{self.name} needs a number such as 2.5, not “{text}”.") from None
 
     def _codes(self, labels: list[Label]) -> Iterable[float]:
         own = {level: code for code, level in enumerate(self.levels)}

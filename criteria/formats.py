@@ -50,11 +50,15 @@ def plural(count: float, noun: str, nouns: str = "") -> str:
     return f"{amount(count)} {noun if count == 1 else nouns or noun + 's'}"
 
 
-def listed(items: Iterable[str], last: str = "and", most: int | None = None) -> str:
-    """`a, b and c`; past `most` items, `a, b and 7 more`."""
+def abridged(items: Iterable[str], most: int | None) -> list[str]:
+    """Past `most` items, the rest become one: `7 more`."""
     words = list(items)
-    if most is not None and len(words) > most + 1:
-        words = [*words[:most], f"{len(words) - most:,} more"]
+    return [*words[:most], f"{len(words) - most:,} more"] if most is not None and len(words) > most + 1 else words
+
+
+def listed(items: Iterable[str], last: str = "and", most: int | None = None) -> str:
+    """`a, b and c`."""
+    words = abridged(items, most)
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 

@@ -23,6 +23,10 @@ def gini(counts: Sums) -> float:
     return 1 - squares / weight(counts, False) ** 2
 
 
+def _gini_working(counts: Sums) -> str:
+    return tex_sum(["1", *(rf"\left({p}\right)^2" for p in _shares(counts))], "-")
+
+
 GINI = Criterion(
     "gini",
     "Gini",
@@ -31,7 +35,7 @@ GINI = Criterion(
     default=True,
     symbol="G",
     latex=r"1 - \sum_k p_k^2",
-    working=lambda counts: tex_sum(["1", *(rf"\left({p}\right)^2" for p in _shares(counts))], "-"),
+    working=_gini_working,
     meaning="The chance that two rows drawn from the node, with replacement, are of different classes.",
     source=f"Gini (1912); {CART}",
     printouts=(
@@ -86,6 +90,10 @@ def misclassification(counts: Sums) -> float:
     return 1 - largest / weight(counts, False)
 
 
+def _misclassification_working(counts: Sums) -> str:
+    return f"1 - {tex_ratio(counts.max(), counts.sum())}"
+
+
 MISCLASSIFICATION = Criterion(
     "misclassification",
     "Misclassification",
@@ -94,7 +102,7 @@ MISCLASSIFICATION = Criterion(
     default=True,
     symbol="E",
     latex=r"1 - \max_k p_k",
-    working=lambda counts: f"1 - {tex_ratio(counts.max(), counts.sum())}",
+    working=_misclassification_working,
     meaning="The share of rows you get wrong by always guessing the node's most common class.",
     source=CART,
     colour="#E2533F",
@@ -116,6 +124,10 @@ def gain_ratio(branches: Sums) -> float:
     return information_gain / split_information if split_information > 0 else 0.0
 
 
+def _gain_ratio_working(branches: Sums) -> str:
+    return rf"\frac{{{tex_number(ENTROPY.gain(branches))}}}{{{_entropy_working(branches.sum(axis=1))}}}"
+
+
 GAIN_RATIO = Criterion(
     "gain_ratio",
     "Gain ratio",
@@ -123,9 +135,7 @@ GAIN_RATIO = Criterion(
     cut_by=ENTROPY,
     symbol=r"\text{gain ratio}",
     latex=r"\frac{\text{information gain}}{-\sum_b \frac{n_b}{n} \log_2 \frac{n_b}{n}}",
-    working=lambda branches: (
-        rf"\frac{{{tex_number(ENTROPY.gain(branches))}}}{{{_entropy_working(branches.sum(axis=1))}}}"
-    ),
+    working=_gain_ratio_working,
     meaning="Information gain divided by the entropy of the branch sizes, which holds back many-valued features.",
     source="Quinlan (1993)",
     printouts=(Printout("Weka", "gain ratio"),),
@@ -241,6 +251,10 @@ def squared_error(sums: Sums) -> float:
     return max(sums[2] / sums[0] - (sums[1] / sums[0]) ** 2, 0.0)
 
 
+def _squared_error_working(sums: Sums) -> str:
+    return rf"\frac{{\text{{RSS}}}}{{n}} = {tex_ratio(squared_error(sums) * sums[0], sums[0])}"
+
+
 SQUARED_ERROR = Criterion(
     "squared_error",
     "Squared error",
@@ -250,7 +264,7 @@ SQUARED_ERROR = Criterion(
     default=True,
     symbol="V",
     latex=r"\frac{1}{n} \sum_i (y_i - \bar y)^2",
-    working=lambda sums: rf"\frac{{\text{{RSS}}}}{{n}} = {tex_ratio(squared_error(sums) * sums[0], sums[0])}",
+    working=_squared_error_working,
     meaning="The variance of the target: the mean squared distance from the node's average (RSS ÷ n).",
     source=f"Morgan and Sonquist (1963); {CART}",
     printouts=(Printout("scikit-learn", "the node's impurity less its weighted children's"),),

@@ -43,8 +43,8 @@ def defaults(task: Task) -> tuple[Criterion, ...]:
     return tuple(criterion for criterion in CRITERIA.values() if criterion.default and criterion.task == task)
 
 
-def require(criterion: Criterion, task: Task, n_classes: int, n_branches: int) -> None:
-    if obstacle := criterion.obstacle(task, n_classes, n_branches):
+def refuse(criterion: Criterion, obstacle: str | None) -> None:
+    if obstacle:
         raise InputError(f"{criterion.label} {obstacle}. Choose another criterion.")
 
 
@@ -65,7 +65,7 @@ def score(criterion: str | Criterion, counts: ArrayLike) -> float:
         branches = branches[:, branches.any(axis=0)]
     if len(branches) < 2 or branches.shape[1] < 2:
         return 0.0
-    require(found, found.task, branches.shape[1], len(branches))
+    refuse(found, found.obstacle(found.task, branches.shape[1], len(branches)))
     return float(found.gain(np.ascontiguousarray(branches)))
 
 

@@ -54,7 +54,11 @@ def spell_out(
     run = runs.first[0] = 0
     for node in range(len(features)):
         start, feature, cut, edges = nodes.starts[node], features[node], cuts[node], scratch.edges
-        rows, ranks, branches = table.order[feature][start : nodes.ends[node]], table.ranks[feature], runs.branches[run:]
+        rows, ranks, branches = (
+            table.order[feature][start : nodes.ends[node]],
+            table.ranks[feature],
+            runs.branches[run:],
+        )
         if table.is_category[feature]:
             count = count_levels(target, ranks, rows, nodes.means[node], scratch)
             _spell_grouping(rule, target.scale, cut, count, scratch, branches)

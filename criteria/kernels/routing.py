@@ -6,7 +6,7 @@ from criteria.compiled import inlined, kernel
 
 NODE = np.dtype(
     [
-        ("threshold", "f8"),  # NaN for a category; infinite where the question is "is it missing?"
+        ("threshold", "f8"),  # of a number; infinite where the question is "is it missing?"
         ("feature", "i4"),
         ("first_child", "i4"),  # children are neighbours, and come after their parent
         ("n_children", "i4"),

@@ -61,9 +61,7 @@ def _mend(values: np.ndarray, row_bits: np.uint64, keys: np.ndarray) -> bool:
 
 
 @kernel
-def _unpack(
-    values: np.ndarray, row_bits: np.uint64, keys: np.ndarray, order: np.ndarray, ranks: np.ndarray
-) -> int:
+def _unpack(values: np.ndarray, row_bits: np.uint64, keys: np.ndarray, order: np.ndarray, ranks: np.ndarray) -> int:
     mask, present, distinct = (_ONE << row_bits) - _ONE, len(keys), 0
     while present > 0 and np.isnan(values[keys[present - 1] & mask]):
         present -= 1

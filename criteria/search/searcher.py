@@ -14,6 +14,7 @@ from criteria.kernels.dividing import Runs
 from criteria.kernels.scratch import Scratch, new_scratch
 from criteria.kernels.search import Cuts, Slices, Sorted
 from criteria.kernels.sums import Rule, Target
+from criteria.registry import refuse
 from criteria.search.splits import Grouping, Presence, Split, Threshold, threshold_between
 from criteria.threads import share
 
@@ -27,12 +28,13 @@ class Result(NamedTuple):
     winners: np.ndarray
 
 
-def rule_for(criterion: Criterion, multiway: bool = False, min_leaf: int = 1) -> Rule:
-    cutter = criterion.cut_by or criterion
+def rule_for(criterion: Criterion, multiway: bool = False, min_leaf: int = 1, *, searching: bool = True) -> Rule:
+    """Without `searching`, the rule scores every cut by the criterion itself, even if another one picks its cuts."""
+    cutter = criterion.cut_by if searching and criterion.cut_by else criterion
     return Rule(
         impurity=address(cutter) if cutter.impurity else 0,
         statistic=address(cutter) if cutter.statistic else 0,
-        final=address(criterion) if criterion.cut_by else 0,
+        final=address(criterion) if cutter is not criterion else 0,
         numeric=cutter.numeric,
         concave=bool(cutter.concave),
         grows_with_rows=bool(cutter.grows_with_rows),
@@ -42,8 +44,7 @@ def rule_for(criterion: Criterion, multiway: bool = False, min_leaf: int = 1) ->
 
 
 def require_fit(data: Dataset, criterion: Criterion, multiway: bool) -> None:
-    if obstacle := data.obstacle(criterion, multiway):
-        raise InputError(f"{criterion.label} {obstacle}. Choose another criterion.")
+    refuse(criterion, data.obstacle(criterion, multiway))
 
 
 def impurities(criterion: Criterion, node_sums: np.ndarray) -> np.ndarray:

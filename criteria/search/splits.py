@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 
 from criteria.features import DAY, SECOND, Feature
-from criteria.formats import listed
+from criteria.formats import abridged, listed
 
 _DECIMAL = Context(prec=40)
 
 
-def _or_missing(answers: list[str], missing: int | None) -> tuple[str, ...]:
-    if missing is not None:
-        answers[missing] = f"{answers[missing]} or missing" if answers[missing] else "missing"
-    return tuple(answers)
+def one_of(names: list[str], or_missing: bool, most: int | None = None) -> str:
+    """`a, b or missing`. However many names are left out, missing is not."""
+    return listed([*abridged(names, most), *["missing"] * or_missing], "or")
 
 
 class _Question:
@@ -28,6 +27,10 @@ class _Question:
     @property
     def n_branches(self) -> int:
         return 2
+
+    def mentions(self, value: float) -> bool:
+        """Whether the question names a branch for this value, which is not missing."""
+        return True
 
     def conditions(self, most: int | None = None) -> tuple[str, ...]:
         """The answers as statements: `Age ≤ 30`, `Home is rent or other`."""
@@ -52,7 +55,7 @@ class Threshold(_Question):
 
     def answers(self, most: int | None = None) -> tuple[str, ...]:
         value = self.feature.text(self.threshold)
-        return _or_missing([f"≤ {value}", f"> {value}"], self.missing)
+        return tuple(f"{sign} {value}" + " or missing" * (branch == self.missing) for branch, sign in enumerate("≤>"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,14 +87,16 @@ class Grouping(_Question):
     def n_branches(self) -> int:
         return len(self.groups)
 
+    def mentions(self, value: float) -> bool:
+        return any(value in group for group in self.groups)
+
     def answers(self, most: int | None = None) -> tuple[str, ...]:
-        return _or_missing([listed(map(self.feature.text, group), "or", most) for group in self.groups], self.missing)
+        names = [[self.feature.text(level) for level in group] for group in self.groups]
+        return tuple(one_of(own, branch == self.missing, most) for branch, own in enumerate(names))
 
     def text(self, most: int | None = None) -> str:
         if self.n_branches > 2:
-            answers = self.answers(most)
-            rest = f" | {len(answers) - most:,} more" if most is not None and len(answers) > most + 1 else ""
-            return f"{self.feature.name}: {' | '.join(answers[:most] if rest else answers)}{rest}"
+            return f"{self.feature.name}: {' | '.join(abridged(self.answers(most), most))}"
         return self.conditions(most)[len(self.groups[1]) < len(self.groups[0])]
 
 

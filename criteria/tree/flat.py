@@ -38,8 +38,12 @@ class Questions:
             if isinstance(split, Grouping):
                 self._levels += sorted((level, b) for b, group in enumerate(split.groups) for level in group)
             threshold = split.threshold if isinstance(split, Threshold) else np.inf
-            records.append((threshold, -1 if split.missing is None else split.missing, first, len(self._levels) - first))
-        for name, column in zip(("threshold", "missing", "first_level", "n_levels"), zip(*records), strict=False):  # noqa: B905
+            records.append(
+                (threshold, -1 if split.missing is None else split.missing, first, len(self._levels) - first)
+            )
+        for name, column in zip(
+            ("threshold", "missing", "first_level", "n_levels"), zip(*records, strict=True), strict=True
+        ):
             nodes[name][at] = column
 
     @property

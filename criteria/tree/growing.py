@@ -13,7 +13,8 @@ from criteria.search.searcher import Searcher, pick, require_fit, rule_for
 from criteria.threads import share
 from criteria.tree.flat import Flat, Questions, join, linked
 from criteria.tree.nodes import Stop
-from criteria.tree.tree import Growth, Tree
+from criteria.tree.recipe import Growth, Recipe
+from criteria.tree.tree import Tree
 
 _OPEN = 0
 
@@ -37,7 +38,8 @@ def grow(
 def grow_with(data: Dataset, criterion: Criterion, growth: Growth) -> Tree:
     require_fit(data, criterion, growth.multiway)
     flat = _Grower(data, criterion, growth).grow()
-    return Tree(flat, criterion, growth, data.columns.features, data.target, data.classes, data.scale)
+    recipe = Recipe(criterion, growth, balanced=data.class_weights is not None)
+    return Tree(flat, recipe, data.columns.features, data.target, data.classes, data.scale)
 
 
 class _Grower:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from numbers import Integral, Real
 
 import numpy as np
 import pandas as pd
@@ -17,26 +16,7 @@ from criteria.registry import defaults
 from criteria.search.searcher import impurities
 from criteria.tree.flat import Flat
 from criteria.tree.nodes import Fork, Leaf, Node, NodeId, Path, Stop
-
-
-@dataclass(frozen=True, slots=True)
-class Growth:
-    """The settings that a tree grows under, besides its criterion."""
-
-    max_depth: int | None = None
-    min_samples_leaf: int = 1
-    min_samples_split: int = 2
-    min_gain: float = 0.0
-    multiway: bool = False
-    split_on_zero_gain: bool = False
-
-    def __post_init__(self) -> None:
-        for name, least in (("max_depth", 0), ("min_samples_leaf", 1), ("min_samples_split", 2)):
-            value = getattr(self, name)
-            if (value is not None or least) and not (isinstance(value, Integral) and least <= int(value) < 2**31):
-                raise InputError(f"{name} is {value!r}; it must be a whole number of at least {least}.")
-        if not isinstance(self.min_gain, Real) or not 0 <= self.min_gain < np.inf:
-            raise InputError(f"min_gain is {self.min_gain!r}; it must be a number of at least 0.")
+from criteria.tree.recipe import Recipe
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,8 +24,7 @@ class Tree:
     """`tree[0]` is the root. A tree holds no rows of the table that it was grown on."""
 
     flat: Flat
-    criterion: Criterion
-    growth: Growth
+    recipe: Recipe
     features: tuple[Feature, ...]
     target: str
     classes: tuple[Label, ...]
@@ -53,10 +32,14 @@ class Tree:
     """The class weights, or ones."""
 
     @property
+    def criterion(self) -> Criterion:
+        return self.recipe.criterion
+
+    @property
     def task(self) -> Task:
         return self.criterion.task
 
-    @property
+    @cached_property
     def class_names(self) -> list[str]:
         return [label_text(label) for label in self.classes]
 
@@ -97,6 +80,10 @@ class Tree:
         if not self.classes:
             return self.flat.nodes["mean"]
         return (self.sums >= self.sums.max(axis=1, keepdims=True) * (1 - TIE)).argmax(axis=1)
+
+    @cached_property
+    def answer_range(self) -> tuple[float, float]:
+        return float(self.answers.min()), float(self.answers.max())
 
     @cached_property
     def contributions(self) -> np.ndarray:
@@ -210,8 +197,9 @@ class Tree:
         at_limit = self.flat.depths == depth
         nodes["stop"][at_limit & (nodes["stop"] != Stop.PURE)] = Stop.DEPTH
         flat = replace(self.flat, nodes=nodes).closed(np.flatnonzero(at_limit), Stop.DEPTH)
-        limit = depth if self.growth.max_depth is None else min(depth, self.growth.max_depth)
-        return replace(self, flat=flat, growth=replace(self.growth, max_depth=limit))
+        growth = self.recipe.growth
+        growth = replace(growth, max_depth=depth if growth.max_depth is None else min(depth, growth.max_depth))
+        return replace(self, flat=flat, recipe=replace(self.recipe, growth=growth))
 
     def __repr__(self) -> str:
         size = f"{plural(self.n_leaves, 'leaf', 'leaves')}, depth {self.depth}"

@@ -1,0 +1,175 @@
+"""scikit-learn estimators with every criterion, native categories and missing values."""
+
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import Tags, check_consistent_length, compute_class_weight
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+
+from criteria.criterion import Criterion, Task
+from criteria.dataset import Dataset
+from criteria.registry import find
+from criteria.tree.growing import grow_with
+from criteria.tree.pruning import prune, pruning_path
+from criteria.tree.recipe import Growth
+from criteria.tree.tree import Tree
+
+
+class _TreeEstimator(BaseEstimator):
+    _task: Task
+    tree_: Tree
+
+    def __init__(
+        self,
+        criterion: str | Criterion = "squared_error",
+        *,
+        max_depth: int | None = None,
+        min_samples_leaf: int = 1,
+        min_samples_split: int = 2,
+        min_gain: float = 0.0,
+        multiway: bool = False,
+        split_on_zero_gain: bool = False,
+        ccp_alpha: float = 0.0,
+    ) -> None:
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.min_samples_split = min_samples_split
+        self.min_gain = min_gain
+        self.multiway = multiway
+        self.split_on_zero_gain = split_on_zero_gain
+        self.ccp_alpha = ccp_alpha
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
+        if isinstance(X, pd.DataFrame) and X.size:
+            frame = validate_data(self, X, reset=reset, skip_check_array=True)
+        else:
+            # NumPy would turn every number in a list that also holds text into text.
+            table = np.array(X, object) if isinstance(X, list) else X
+            frame = pd.DataFrame(
+                validate_data(self, table, reset=reset, dtype=None, ensure_all_finite=False), copy=False
+            )
+        names = getattr(self, "feature_names_in_", None)
+        return frame.set_axis([f"x{i}" for i in range(frame.shape[1])] if names is None else names, axis=1)
+
+    def _targets(self, y: ArrayLike) -> np.ndarray:
+        if y is None:
+            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        return column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
+
+    def _fit(self, frame: pd.DataFrame, y: np.ndarray, weights: ArrayLike | None) -> Self:
+        check_consistent_length(frame, y)
+        target, features = "y", list(frame.columns)
+        while target in features:
+            target += "_"
+        frame = frame.assign(**{target: y})
+        data = self._weighed(Dataset.from_frame(frame, target, features=features, task=self._task, weights=weights))
+        growth = Growth(**{field.name: getattr(self, field.name) for field in fields(Growth)})
+        tree = grow_with(data, find(self.criterion), growth)
+        self.tree_ = prune(tree, self.ccp_alpha, tree.measure) if self.ccp_alpha else tree
+        return self
+
+    def _weighed(self, data: Dataset) -> Dataset:
+        return data
+
+    def apply(self, X: Any) -> np.ndarray:
+        """The leaf that each row reaches."""
+        check_is_fitted(self)
+        return self.tree_.apply(self._frame(X, reset=False))
+
+    def get_depth(self) -> int:
+        check_is_fitted(self)
+        return self.tree_.depth
+
+    def get_n_leaves(self) -> int:
+        check_is_fitted(self)
+        return self.tree_.n_leaves
+
+    def ccp_alphas(self) -> np.ndarray:
+        """The values of `ccp_alpha` at which the fitted tree would shrink."""
+        check_is_fitted(self)
+        return pruning_path(self.tree_, self.tree_.measure).alphas
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        check_is_fitted(self)
+        return self.tree_.importances().to_numpy()
+
+
+class TreeClassifier(ClassifierMixin, _TreeEstimator):
+    """An exact decision tree for classes. The fitted `Tree` is `tree_`.
+
+    `ccp_alpha` prunes by the growing impurity where there is one. Gain ratio uses entropy, and the others Gini.
+    """
+
+    _task = "classification"
+
+    def __init__(
+        self,
+        criterion: str | Criterion = "gini",
+        *,
+        max_depth: int | None = None,
+        min_samples_leaf: int = 1,
+        min_samples_split: int = 2,
+        min_gain: float = 0.0,
+        multiway: bool = False,
+        split_on_zero_gain: bool = False,
+        ccp_alpha: float = 0.0,
+        class_weight: str | dict[Any, float] | None = None,
+    ) -> None:
+        super().__init__(
+            criterion,
+            max_depth=max_depth,
+            min_samples_leaf=min_samples_leaf,
+            min_samples_split=min_samples_split,
+            min_gain=min_gain,
+            multiway=multiway,
+            split_on_zero_gain=split_on_zero_gain,
+            ccp_alpha=ccp_alpha,
+        )
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        frame, y = self._frame(X, reset=True), self._targets(y)
+        check_classification_targets(y)
+        self.classes_ = np.unique(y)
+        return self._fit(frame, y, sample_weight)
+
+    def _weighed(self, data: Dataset) -> Dataset:
+        if self.class_weight is None:
+            return data
+        if self.class_weight == "balanced":
+            return data.balanced()
+        weights = compute_class_weight(self.class_weight, classes=self.classes_, y=self.classes_)[data.y]
+        return data.weighted(weights if data.weights is None else weights * data.weights)
+
+    def predict(self, X: Any) -> np.ndarray:
+        leaves = self.apply(X)
+        return self.classes_[self.tree_.answers][leaves]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return self.tree_.predict_proba(self._frame(X, reset=False))
+
+
+class TreeRegressor(RegressorMixin, _TreeEstimator):
+    """An exact decision tree for a numeric target. The fitted `Tree` is `tree_`."""
+
+    _task = "regression"
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        return self._fit(self._frame(X, reset=True), self._targets(y).astype(float), sample_weight)
+
+    def predict(self, X: Any) -> np.ndarray:
+        leaves = self.apply(X)
+        return self.tree_.answers[leaves]

@@ -1,0 +1,1 @@
+"""Trees and tables in forms that other programs take."""

@@ -1,0 +1,118 @@
+"""A tree as plain rules, as SQL and as Python. Each has one flat rule per leaf, however deep the tree."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from criteria.features import Feature, date_text
+from criteria.formats import Label, exact, label_text, percent, plural, rounded
+from criteria.tree.nodes import Leaf
+from criteria.tree.regions import Bounds, Interval, leaf_bounds, rule_text
+from criteria.tree.tree import Tree
+
+
+def to_rules(tree: Tree) -> str:
+    lines = []
+    for node, steps in tree.walk():
+        if isinstance(node, Leaf):
+            conditions = [f"({text})" if " or " in text and len(steps) > 1 else text for text in rule_text(steps)]
+            outcome = f"{rounded(float(node.prediction))}  [{plural(node.rows, 'row')}]" if not tree.classes else ""
+            if tree.classes:
+                share = percent(node.counts[tree.answers[node.id]] / sum(node.counts))
+                outcome = f"{label_text(node.prediction)}  [{share} of {plural(node.rows, 'row')}]"
+            start = f"IF {' AND '.join(conditions)}\nTHEN" if conditions else "ALWAYS"
+            lines.append(f"{start} {tree.target} = {outcome}\n")
+    return "\n".join([*lines, "A value that a question never saw, new or missing, goes the way that most rows went.\n"])
+
+
+@dataclass(frozen=True, slots=True)
+class _Language:
+    """The words in which SQL and Python differ."""
+
+    name: Callable[[Feature], str]
+    label: Callable[[Label], str]
+    date: Callable[[str], str]
+    words: Callable[[str], str]
+    nothing: str
+    levels: str
+    compares_missing: bool
+    """Whether a comparison with a missing value is simply not true."""
+
+    def condition(self, bounds: Bounds) -> str:
+        name, words = self.name(bounds.feature), self.words
+        absent, known = f"{name} {words('is')} {self.nothing}", f"{name} {words('is not')} {self.nothing}"
+        if not bounds.present:
+            return absent
+        tests = self._tests(name, bounds)
+        if bounds.missing:
+            return f"({absent} {words('or')} {words(' and ').join(tests or [known])})"
+        return words(" and ").join(tests if tests and self.compares_missing else [known, *tests])
+
+    def _tests(self, name: str, bounds: Bounds) -> list[str]:
+        if isinstance(bounds, Interval):
+            write = (lambda value: self.date(date_text(value))) if bounds.feature.kind == "date" else exact
+            limits = ((">", bounds.low), ("<=", bounds.high))
+            return [f"{name} {sign} {write(limit)}" for sign, limit in limits if limit is not None]
+        test, levels = ("not in", bounds.excluded) if bounds.others else ("in", bounds.levels)
+        labels = ", ".join(self.label(bounds.feature.levels[level]) for level in sorted(levels))
+        return [f"{name} {self.words(test)} {self.levels.format(labels)}"] if levels else []
+
+    def rules(self, tree: Tree) -> list[tuple[list[str], str]]:
+        return [([*map(self.condition, bounds)], self.label(leaf.prediction)) for leaf, bounds in leaf_bounds(tree)]
+
+
+def _sql_name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _sql_label(label: Label) -> str:
+    if isinstance(label, str):
+        return "'" + label.replace("'", "''") + "'"
+    return repr(label).upper().replace("INF", "9e999")
+
+
+_SQL = _Language(lambda feature: _sql_name(feature.name), _sql_label, _sql_label, str.upper, "NULL", "({})", True)
+
+
+def to_sql(tree: Tree, table: str = "my_table") -> str:
+    """A standard SQL query that adds a `prediction` column. Missing values are NULL."""
+    *rules, (_, last) = _SQL.rules(tree)
+    whens = "".join(f"    WHEN {' AND '.join(conditions)}\n      THEN {answer}\n" for conditions, answer in rules)
+    case = f"CASE\n{whens}    ELSE {last}\n  END" if rules else last
+    return f"SELECT *,\n  {case} AS prediction\nFROM {_sql_name(table)};\n"
+
+
+_READ_VALUE = '''
+def _value(value):
+    """None for a missing value: None, NaN, NaT or pandas.NA."""
+    try:
+        return value if value == value else None
+    except TypeError:
+        return None
+'''
+_READ_DATE = """
+def _date(value):
+    if _value(value) is None:
+        return None
+    moment = datetime.fromisoformat(str(value))
+    return moment.astimezone(timezone.utc).replace(tzinfo=None) if moment.tzinfo else moment
+"""
+
+
+def _python_label(label: Label) -> str:
+    return f"float('{label}')" if isinstance(label, float) and math.isinf(label) else repr(label)
+
+
+def to_python(tree: Tree) -> str:
+    """A module with one function, `predict(row)`, that needs only the standard library."""
+    used = [tree.features[position] for position in tree.flat.used_features]
+    variables = {feature.name: f"x{i}" for i, feature in enumerate(used, start=1)}
+    python = _Language(lambda f: variables[f.name], _python_label, "_date({!r})".format, str, "None", "{{{}}}", False)
+    *rules, (_, last) = python.rules(tree)
+    has_dates = any(feature.kind == "date" for feature in used)
+    lines = ['"""A decision tree, exported by Splitscope."""\n']
+    lines += ["from datetime import datetime, timezone\n", _READ_DATE] * has_dates + [_READ_VALUE]
+    lines += ["\ndef predict(row):", '    """The prediction for one row: a mapping from column names to values."""']
+    lines += [f"    {variables[f.name]} = _{'date' if f.kind == 'date' else 'value'}(row[{f.name!r}])" for f in used]
+    lines += [f"    if {' and '.join(conditions)}:\n        return {answer}" for conditions, answer in rules]
+    return "\n".join([*lines, f"    return {last}\n"])

@@ -1,0 +1,91 @@
+"""One self-contained HTML page: the curves, the gains, the tree and the comparison."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from markupsafe import Markup
+
+from criteria.criterion import Criterion
+from criteria.dataset import Dataset
+from criteria.exports.code import to_rules
+from criteria.exports.document import document
+from criteria.figures.comparison import trees_html
+from criteria.figures.curves import impurity_curves
+from criteria.figures.layout import tree_svg
+from criteria.figures.tables import MOST_FEATURES, gain_html, leading_features, legend
+from criteria.formats import plural
+from criteria.registry import defaults
+from criteria.search.gains import Gains, find_gains
+from criteria.studies.agreement import compare_trees
+from criteria.teaching.findings import agreement_verdict
+from criteria.teaching.notation import html_table, mathml
+from criteria.teaching.phrases import named, say
+from criteria.teaching.trees import tree_summary
+from criteria.teaching.verdicts import reasons, verdict
+from criteria.teaching.worked import counts_table, steps_html, work_out
+from criteria.tree.building import build
+from criteria.tree.recipe import Recipe
+from criteria.tree.tree import Tree
+
+_MOST_RULES = 64
+
+
+def _paragraph(text: object, kind: str = "") -> Markup:
+    return say('<p class="{}">{}</p>', kind, text)
+
+
+def _curves(criteria: Sequence[Criterion]) -> Iterator[Markup]:
+    yield say("<h2>The criteria</h2>")
+    curved = [criterion for criterion in criteria if criterion.impurity and not criterion.numeric]
+    if curved:
+        chart = impurity_curves(curved).update_layout(template="plotly_white")
+        yield Markup(chart.to_html(full_html=False, include_plotlyjs=True, config={"displayModeBar": False}))
+    rows = ([named(c), mathml(c.latex) if c.latex else "", c.meaning] for c in criteria)
+    yield html_table([["Criterion", "Formula", "Meaning"], *rows], "ss-left")
+
+
+def _gains(gains: Gains, criterion: Criterion) -> Iterator[Markup]:
+    yield say("<h2>Gains at the root</h2>")
+    yield _paragraph(Markup(" ").join(reasons(gains)))
+    features = leading_features(gains, criterion)
+    yield gain_html(gains, features[:MOST_FEATURES])
+    if len(features) > MOST_FEATURES:
+        yield _paragraph(f"The best {MOST_FEATURES} of {len(features):,} features.", "ss-soft")
+    if (winner := gains.winner(criterion)) and winner.tally:
+        yield say("<h3>{} under {}, worked out</h3>", winner.feature, named(criterion, False))
+        yield html_table(counts_table(winner.tally, gains.data.class_names), "ss-narrow")
+        yield steps_html(work_out(criterion, winner.tally, gains.data.class_names).steps)
+
+
+def _tree(tree: Tree) -> Iterator[Markup]:
+    yield say("<h2>The tree</h2>")
+    yield _paragraph(tree_summary(tree))
+    yield legend(tree.class_names)
+    yield say('<div class="ss-tree">{}</div>', Markup(tree_svg(tree)))
+    if tree.n_leaves <= _MOST_RULES:
+        yield say(
+            '<details><summary>As rules</summary><pre style="white-space:pre-wrap">{}</pre></details>', to_rules(tree)
+        )
+
+
+def report(data: Dataset, recipe: Recipe, criteria: Sequence[Criterion] = (), title: str = "") -> str:
+    data, growth = data.balanced() if recipe.balanced else data, recipe.growth
+    criteria = tuple(dict.fromkeys([*(criteria or defaults(data.task)), recipe.criterion]))
+    gains = find_gains(data, criteria, multiway=growth.multiway, min_samples_leaf=growth.min_samples_leaf)
+    trees = {criterion: build(data, replace(recipe, criterion=criterion)).tree for criterion in criteria}
+    title = f"Splitscope report: {title or data.target}"
+    about = f"{plural(data.n_rows, 'row')}, {plural(len(data.features), 'feature')}, target {data.target}."
+    parts = [
+        say("<h1>{}</h1>", title),
+        _paragraph(" ".join([about, *data.notes]), "ss-soft"),
+        _paragraph(verdict(gains), "ss-lead"),
+    ]
+    parts += [*_curves(criteria), *_gains(gains, recipe.criterion), *_tree(trees[recipe.criterion])]
+    if len(criteria) > 1:
+        agreement = compare_trees(data, trees)
+        parts += [
+            say("<h2>The criteria compared</h2>"),
+            _paragraph(agreement_verdict(agreement)),
+            trees_html(agreement),
+        ]
+    return document(title, parts)

@@ -1,0 +1,1 @@
+"""Plotly figures, Graphviz trees and HTML tables. None of them needs the app."""

@@ -1,0 +1,155 @@
+"""The impurity curves, a gain as the gap to a chord, and three classes on a triangle."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from criteria.criterion import Criterion
+from criteria.figures.base import Part, axis, figure, line, text
+from criteria.figures.palette import NEUTRAL, translucent
+from criteria.formats import rounded
+from criteria.registry import defaults
+
+_SHARES = np.linspace(0, 1, 201)
+_CHORDS = (("solid", "circle", "right"), ("dot", "square", "left"))
+
+
+def unit_factor(criterion: Criterion, nats: bool = False, halve: bool = False) -> float:
+    """What an impurity in bits is multiplied by. A factor changes values, and never which split wins."""
+    return (math.log(2) if nats else 1) * (0.5 if halve else 1) if criterion.in_bits else 1
+
+
+def _heights(criterion: Criterion, shares: np.ndarray) -> np.ndarray:
+    return np.array([criterion.of_node(np.array([share, 1 - share])) for share in shares.tolist()], float)
+
+
+def _share_axis(class_name: str) -> Part:
+    return axis(f"Share of {text(class_name, 24)} in the node", range=[-0.03, 1.03], dtick=0.25, zeroline=False)
+
+
+def impurity_curves(
+    criteria: Sequence[Criterion] = (),
+    *,
+    halve: bool = False,
+    nats: bool = False,
+    mark: float | None = None,
+    class_name: str = "one class",
+    height: int = 380,
+) -> go.Figure:
+    """Two-class impurity against the share p of one class. `mark` draws a line at one share."""
+    traces = []
+    for criterion in criteria or defaults("classification"):
+        unit = (", nats" if nats else ", bits") + " ÷ 2" * halve if criterion.in_bits else ""
+        heights = _heights(criterion, _SHARES) * unit_factor(criterion, nats, halve)
+        traces.append(line(criterion, _SHARES, heights, name=text(criterion.label) + unit, hovertemplate="%{y:.3f}"))
+    marks: Part = {}
+    if mark is not None:
+        rule = {"type": "line", "x0": mark, "x1": mark, "y0": 0, "y1": 1, "yref": "paper"}
+        label = {"x": mark, "y": 0, "text": "this node", "showarrow": False, "yanchor": "bottom"}
+        marks = {
+            "shapes": [rule | {"line": {"color": NEUTRAL, "width": 1}}],
+            "annotations": [label | {"xanchor": "left" if mark < 0.5 else "right"}],
+        }
+    y = axis("Impurity", rangemode="tozero")
+    return figure(traces, height, xaxis=_share_axis(class_name), yaxis=y, hovermode="x unified", **marks)
+
+
+def against_the_rest(sums: np.ndarray, position: int) -> np.ndarray:
+    """Counts of many classes as counts of two: one class, and all the others."""
+    return np.column_stack([sums[:, position], np.delete(sums, position, axis=1).sum(axis=1)])
+
+
+def gain_gap(
+    criterion: Criterion, splits: Mapping[str, np.ndarray], *, class_name: str = "one class", nats: bool = False
+) -> go.Figure:
+    """One or two splits of one parent on the curve. Each split is a row of two counts for each branch."""
+    factor = unit_factor(criterion, nats)
+    curve = _heights(criterion, _SHARES) * factor
+    traces, notes = (
+        [line(criterion, _SHARES, curve, hoverinfo="skip", line={"color": criterion.colour, "width": 2})],
+        [],
+    )
+    total = next(iter(splits.values())).sum(axis=0)
+    share, parent = total[0] / total.sum(), criterion.of_node(total) * factor
+    for (name, sums), (dash, symbol, side) in zip(splits.items(), _CHORDS, strict=False):
+        sums = sums[sums.any(axis=1)][np.argsort(-sums[sums.any(axis=1)].sum(axis=1))]
+        shares, mean = sums[:200, 0] / sums[:200].sum(axis=1), criterion.of_children(sums) * factor
+        heights, label = _heights(criterion, shares) * factor, f"{text(name)} " if len(splits) > 1 else ""
+        # More than two children have no chord. Spokes to their weighted mean stand in for it.
+        spokes = [
+            np.column_stack([ends, np.full(len(ends), hub), np.full(len(ends), np.nan)]).ravel()
+            for ends, hub in ((shares, share), (heights, mean))
+        ]
+        sizes = 8 + 10 * np.sqrt(sums[:200].sum(axis=1) / total.sum())
+        traces += [
+            _points(*spokes, "", mode="lines", line={"color": NEUTRAL, "width": 2, "dash": dash}, hoverinfo="skip"),
+            _points([share, share], [mean, parent], "", mode="lines", line={"color": criterion.colour, "width": 6}),
+            _points(shares, heights, f"{label}child", marker={"color": NEUTRAL, "size": sizes, "symbol": symbol}),
+            _points(
+                [share], [mean], f"{label}weighted children", marker={"color": NEUTRAL, "size": 7, "symbol": "diamond"}
+            ),
+        ]
+        gain = f"<b>{label or 'gain '}{rounded(criterion.gain(sums) * factor)}</b>"
+        shift = (len(splits) - 1) * (34 if side == "left" else -34) + (40 if share < 0.2 else -40 if share > 0.8 else 0)
+        notes.append(
+            {
+                "x": share,
+                "y": (mean + parent) / 2,
+                "text": gain,
+                "ax": shift,
+                "ay": 46 if mean > curve.max() / 3 else -56,
+                "arrowcolor": NEUTRAL,
+            }
+        )
+    traces.append(_points([share], [parent], "parent", marker={"color": criterion.colour, "size": 13}))
+    notes.append({"x": share, "y": parent, "text": "parent", "showarrow": False, "yshift": 17})
+    y = axis(range=[-0.05 * curve.max(), 1.15 * curve.max()])
+    margin = {"l": 8, "r": 8, "t": 4, "b": 8}
+    return figure(
+        traces, 290, xaxis=_share_axis(class_name), yaxis=y, annotations=notes, showlegend=False, margin=margin
+    )
+
+
+def _points(x: object, y: object, name: str, **more: object) -> Part:
+    hover = (
+        {"hovertemplate": f"{name}: share %{{x:.3f}}, impurity %{{y:.3f}}<extra></extra>"}
+        if name
+        else {"hoverinfo": "skip"}
+    )
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, **hover, **more}
+
+
+def triangle(criterion: Criterion, classes: Sequence[str] = ("A", "B", "C"), *, nats: bool = False) -> go.Figure:
+    """Contours of impurity over every mix of three classes. Each corner is a pure node."""
+    top = math.sqrt(3) / 2
+    xs, ys = np.linspace(0, 1, 121), np.linspace(0, top, 61)
+    third = np.broadcast_to(ys[:, None] / top, (len(ys), len(xs)))
+    shares = np.stack([1 - xs - third / 2, xs - third / 2, third], axis=-1)
+    inside = (shares > -1e-9).all(axis=-1)
+    heights = np.full(inside.shape, np.nan)
+    heights[inside] = [criterion.of_node(mix) * unit_factor(criterion, nats) for mix in shares[inside].clip(0)]
+    contours = {
+        "type": "contour",
+        "x": xs,
+        "y": ys,
+        "z": heights,
+        "colorscale": [[0, translucent(criterion.colour, 0.02)], [1, translucent(criterion.colour, 0.3)]],
+        "contours": {"showlabels": True, "labelfont": {"size": 12, "color": NEUTRAL}},
+        "line": {"color": criterion.colour, "width": 1},
+        "ncontours": 9,
+        "showscale": False,
+        "hoverongaps": False,
+        "hovertemplate": "impurity %{z:.3f}<extra></extra>",
+    }
+    frame = _points([0, 1, 0.5, 0], [0, 0, top, 0], "", mode="lines", line={"color": NEUTRAL, "width": 3})
+    corners = zip(classes, ((0, 0, -14, "left"), (1, 0, -14, "right"), (0.5, top, 14, "center")), strict=True)
+    notes = [
+        {"x": x, "y": y, "yshift": shift, "xanchor": anchor, "text": f"all {text(name, 14)}", "showarrow": False}
+        for name, (x, y, shift, anchor) in corners
+    ]
+    x, y = axis(visible=False, range=[-0.02, 1.02]), axis(visible=False, range=[-0.1, 0.97], scaleanchor="x")
+    return figure(
+        [contours, frame], 300, xaxis=x, yaxis=y, annotations=notes, showlegend=False, margin=dict.fromkeys("lrtb", 0)
+    )

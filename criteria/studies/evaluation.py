@@ -1,0 +1,76 @@
+"""Scores on rows that the model has not seen, by scikit-learn's metrics."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from criteria.dataset import Dataset
+from criteria.tree.building import build
+from criteria.tree.recipe import Recipe
+from criteria.tree.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """`actual` and `predicted` are encoded like `Dataset.y`."""
+
+    tree: Tree
+    test: Dataset
+    actual: np.ndarray
+    predicted: np.ndarray
+    scores: dict[str, float]
+    baseline: dict[str, float]
+    """The same scores for always answering the training rows' most common class, or their mean."""
+    training: dict[str, float]
+
+    def confusion(self) -> np.ndarray:
+        """A row for each actual class, and a column for each predicted one."""
+        from sklearn.metrics import confusion_matrix
+
+        return confusion_matrix(self.actual, self.predicted, labels=range(len(self.tree.classes)))
+
+    def report(self) -> pd.DataFrame:
+        from sklearn.metrics import precision_recall_fscore_support
+
+        columns = precision_recall_fscore_support(
+            self.actual, self.predicted, labels=range(len(self.tree.classes)), zero_division=np.nan
+        )
+        return pd.DataFrame(
+            dict(zip(("precision", "recall", "F1", "rows"), columns, strict=True)), self.tree.class_names
+        )
+
+    def roc(self) -> tuple[np.ndarray, np.ndarray, float] | None:
+        """False and true positive rates of the second class, and the area. None unless two classes are tested."""
+        from sklearn.metrics import auc, roc_curve
+
+        if len(self.tree.classes) != 2 or self.actual.min() == self.actual.max():
+            return None
+        shares = (self.tree.sums[:, 1] / self.tree.weights)[self.tree.leaves_of(self.test)]
+        false, true, _ = roc_curve(self.actual, shares)
+        return false, true, float(auc(false, true))
+
+
+def scores(data: Dataset, predicted: np.ndarray) -> dict[str, float]:
+    """By name. The first is the headline score."""
+    from sklearn import metrics
+
+    actual = data.y[data.rows]
+    chosen = (
+        {"accuracy": metrics.accuracy_score, "balanced accuracy": metrics.balanced_accuracy_score}
+        if data.classes
+        else {"RMSE": metrics.root_mean_squared_error, "MAE": metrics.mean_absolute_error, "R²": metrics.r2_score}
+    )
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # classes absent from a small test set
+        return {name: float(metric(actual, predicted)) for name, metric in chosen.items()}
+
+
+def evaluate(train: Dataset, test: Dataset, recipe: Recipe) -> Evaluation:
+    tree = build(train, recipe).tree
+    predicted = tree.answers[tree.leaves_of(test)]
+    constant = np.full(test.n_rows, train.counts.argmax() if train.classes else tree.answers[0])
+    training = scores(train, tree.answers[tree.leaves_of(train)])
+    return Evaluation(
+        tree, test, test.y[test.rows], predicted, scores(test, predicted), scores(test, constant), training
+    )

@@ -1,0 +1,69 @@
+"""A grid search over criterion, depth, leaf size and pruning. It is given the training rows and nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from criteria.criterion import Criterion
+from criteria.dataset import Dataset
+from criteria.studies.folds import cross_validation_folds
+from criteria.studies.progress import Progress, tracked
+from criteria.tree.growing import grow_with
+from criteria.tree.pruning import default_cost, pruning_path
+from criteria.tree.recipe import Pruning, Recipe
+from criteria.tree.scoring import losses, training_losses
+
+DEPTHS = (1, 2, 3, 4, 5, 6, 8, 12)
+LEAF_SIZES = (1, 5, 20, 50)
+PRUNING_SHARES = (0.001, 0.003, 0.01, 0.03)
+"""Alphas, as shares of the root's error: rpart's `cp`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    base: Recipe
+    criteria: tuple[Criterion, ...]
+    leaf_sizes: tuple[int, ...]
+    prunings: tuple[Pruning | None, ...]
+    errors: np.ndarray
+    """Cross-validated, by depth, criterion, leaf size and pruning."""
+    notes: tuple[str, ...]
+
+    @property
+    def best(self) -> tuple[int, ...]:
+        """Among equals, the shallowest."""
+        first = np.flatnonzero(self.errors <= self.errors.min() * (1 + 1e-9))[0]
+        return tuple(map(int, np.unravel_index(first, self.errors.shape)))
+
+    @property
+    def recipe(self) -> Recipe:
+        depth, criterion, leaf, pruning = self.best
+        growth = replace(self.base.growth, max_depth=DEPTHS[depth], min_samples_leaf=self.leaf_sizes[leaf])
+        return replace(self.base, criterion=self.criteria[criterion], growth=growth, pruning=self.prunings[pruning])
+
+
+def tune(
+    train: Dataset, recipe: Recipe, criteria: Sequence[Criterion], *, seed: int = 0, progress: Progress = None
+) -> Tuning:
+    """One tree is grown for each fold, criterion and leaf size. Depths and prunings are cuts of it."""
+    folds, recipe = cross_validation_folds(train, seed=seed), replace(recipe, overrules=())
+    leaf_sizes, cost = tuple(n for n in LEAF_SIZES if n == 1 or 4 * n <= train.n_rows), default_cost(train.task)
+    root = grow_with(train.balanced() if recipe.balanced else train, criteria[0], replace(recipe.growth, max_depth=0))
+    alphas = np.array([float(f"{share * training_losses(root).error:.2g}") for share in PRUNING_SHARES])
+    errors = np.zeros((len(DEPTHS), len(criteria), len(leaf_sizes), 1 + len(alphas)))
+    for fold, c, leaf in tracked(list(product(*map(range, (len(folds.pairs), *errors.shape[1:3])))), progress):
+        fit, check = folds.datasets(train, fold, recipe.balanced)
+        growth = replace(recipe.growth, max_depth=DEPTHS[-1], min_samples_leaf=leaf_sizes[leaf])
+        deep = grow_with(fit, criteria[c], growth)
+        lost = losses(deep, check)
+        errors[:, c, leaf, 0] += lost.by_depth(DEPTHS[-1])[list(DEPTHS)]
+        for d, depth in enumerate(DEPTHS):
+            # Nodes are stored by depth, so a shallower tree's nodes are the first of the deep tree's.
+            tree = deep.cut(depth)
+            errors[d, c, leaf, 1:] += (
+                pruning_path(tree, cost).total(lost.at_nodes[: tree.n_nodes], alphas) / lost.weight
+            )
+    prunings = (None, *(Pruning(float(alpha), cost) for alpha in alphas))
+    return Tuning(recipe, tuple(criteria), leaf_sizes, prunings, np.maximum(errors, 0) / len(folds.pairs), folds.notes)

@@ -1,0 +1,82 @@
+"""Repeated cross-validation of several criteria on the same folds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from criteria.criterion import Criterion
+from criteria.dataset import Dataset
+from criteria.studies.folds import Folds, cross_validation_folds
+from criteria.studies.progress import Progress, tracked
+from criteria.tree.building import build
+from criteria.tree.growing import grow_with
+from criteria.tree.recipe import Recipe
+from criteria.tree.scoring import losses
+
+DEEPEST = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """The first criterion's error less the second's, with its 95% interval."""
+
+    first: Criterion
+    second: Criterion
+    mean: float
+    low: float
+    high: float
+
+    @property
+    def is_real(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    folds: Folds
+    errors: dict[Criterion, np.ndarray]
+    """For each fold, under the recipe."""
+    by_depth: dict[Criterion, np.ndarray]
+    """The mean error of the automatic, unpruned tree at each depth from 0."""
+
+    def differences(self) -> list[Difference]:
+        """Nadeau and Bengio's corrected resampled t. Folds share training rows, so the plain variance of their mean,
+        1/folds of the variance, is too small; the correction adds test rows ÷ training rows to that factor."""
+        from scipy.stats import t
+
+        count = len(self.folds.pairs)
+        overlap = np.mean([len(test) / len(train) for train, test in self.folds.pairs])
+        found = []
+        for first, second in combinations(self.errors, 2):
+            gaps = self.errors[first] - self.errors[second]
+            margin = t.ppf(0.975, count - 1) * np.sqrt((1 / count + overlap) * gaps.var(ddof=1))
+            found.append(Difference(first, second, *map(float, gaps.mean() + np.array([0, -margin, margin]))))
+        return found
+
+
+def cross_validate(
+    data: Dataset,
+    recipe: Recipe,
+    criteria: Sequence[Criterion],
+    *,
+    k: int = 5,
+    repeats: int = 5,
+    seed: int = 0,
+    progress: Progress = None,
+) -> Validation:
+    """The recipe under each criterion in turn. One deep tree for each fold is cut to every depth."""
+    folds, limit = cross_validation_folds(data, k, repeats, seed), recipe.growth.max_depth
+    deep = replace(recipe.growth, max_depth=None if limit is None else max(limit, DEEPEST))
+    errors: dict[Criterion, list[float]] = {criterion: [] for criterion in criteria}
+    by_depth: dict[Criterion, list[np.ndarray]] = {criterion: [] for criterion in criteria}
+    for fold in tracked(range(len(folds.pairs)), progress):
+        train, test = folds.datasets(data, fold, recipe.balanced)
+        for criterion in criteria:
+            tree = grow_with(train, criterion, deep)
+            by_depth[criterion].append(losses(tree, test).by_depth(DEEPEST))
+            tree = build(train, replace(recipe, criterion=criterion), tree if limit is None else tree.cut(limit)).tree
+            errors[criterion].append(losses(tree, test).error)
+    means = {criterion: np.mean(curves, axis=0) for criterion, curves in by_depth.items()}
+    return Validation(folds, {criterion: np.array(scores) for criterion, scores in errors.items()}, means)

@@ -1,0 +1,199 @@
+"""Which split each criterion picks and why, in sentences computed from the counts."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import numpy as np
+from markupsafe import Markup
+
+from criteria.criterion import Criterion
+from criteria.formats import amount, percent, plural, rounded, shortened
+from criteria.search.gains import Candidate, Gains, Tally
+from criteria.search.splits import Split
+from criteria.teaching.phrases import all_named, joined, named, say, strong
+
+_MOST_LEVELS = 3
+Merit = Callable[[np.ndarray, Sequence[str]], tuple[float, Markup]]
+
+
+def _picks(gains: Gains) -> dict[Split | None, list[Candidate]]:
+    """The winners, by the split that they make. Under None: those that gain nothing."""
+    picks: dict[Split | None, list[Candidate]] = {}
+    for criterion in gains.criteria:
+        if (winner := gains.winner(criterion)) and winner.tally:
+            picks.setdefault(winner.tally.split if winner.gain > 0 else None, []).append(winner)
+    return dict(sorted(picks.items(), key=lambda pick: pick[0] is None))
+
+
+def _split_name(split: Split, in_full: bool) -> Markup:
+    if in_full and split.n_branches == 2 and not 0 < len(split.feature.levels) <= 2:
+        return say("“{}”", strong(shortened(split.text(_MOST_LEVELS), 70)))
+    return strong(shortened(split.feature.name, 70))
+
+
+def _undecided(gains: Gains, winners: Sequence[Candidate]) -> list[str]:
+    """The features that these winners all tie with, if another criterion's winner is among them."""
+    ties = {tuple(c.feature for c in gains.candidates[winner.criterion] if c.tied) for winner in winners}
+    others = {c.feature for own in gains.candidates.values() for c in own if c.winner and c.gain > 0}
+    tied = list(ties.pop())
+    return tied if not ties and others.intersection(tied[1:]) else []
+
+
+def _verb(subjects: Sequence[object], verb: str) -> str:
+    return verb + "s" * (len(subjects) == 1)
+
+
+def verdict(gains: Gains) -> Markup:
+    """One sentence: what each criterion picks at this node."""
+    picks = _picks(gains)
+    if gains.data.is_pure:
+        return say("Every row here has the same {}, so there is nothing left to gain.", strong(gains.data.target))
+    if not picks:
+        return say("No feature can divide these {} into large enough branches.", plural(gains.data.n_rows, "row"))
+    features = [split.feature.name for split in picks if split]
+    clauses = []
+    for split, winners in picks.items():
+        who = all_named((winner.criterion for winner in winners), first=not clauses)
+        if split is None:
+            clauses.append(say("{} {} no split with any gain", who, _verb(winners, "find")))
+            continue
+        if tied := _undecided(gains, winners):
+            clauses.append(say("{} {} a tie between {}", who, _verb(winners, "see"), joined(map(strong, tied), most=3)))
+            continue
+        agree = {1: "", 2: "both "}.get(len(winners), "all ") if len(picks) == 1 else ""
+        what = _split_name(split, len(picks) == 1 or features.count(split.feature.name) > 1)
+        clauses.append(say("{} {}{} {}", who, agree, _verb(winners, "pick"), what))
+    return (Markup(", but ").join(clauses) if len(clauses) == 2 else joined(clauses)) + "."
+
+
+def _fewest_mistakes(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]:
+    wrong = (sums.sum(axis=1) - sums.max(axis=1)).sum()
+    return -wrong, say("leaves the fewest rows outside their branch’s majority ({})", amount(wrong))
+
+
+def _purest_branch(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]:
+    shares = sums / sums.sum(axis=1, keepdims=True)
+    branch = np.lexsort((sums.sum(axis=1), shares.max(axis=1)))[-1]
+    share, size, name = shares[branch].max(), sums[branch].sum(), classes[shares[branch].argmax()]
+    words = say("makes the purest branch ({} {} of {})", percent(share), name, plural(size, "row"))
+    return share + (share == 1) * size, words
+
+
+def _widest_gap(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]:
+    shares = sums / sums.sum(axis=1, keepdims=True)
+    k = int(np.ptp(shares, axis=0).round(12).argmax())
+    low, high = shares[:, k].min(), shares[:, k].max()
+    return high - low, say(
+        "pulls the branches furthest apart ({} against {} {})", percent(low), percent(high), classes[k]
+    )
+
+
+def _most_even(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]:
+    smallest = sums.sum(axis=1).min()
+    return smallest, say("avoids a small branch (its smallest has {})", plural(smallest, "row"))
+
+
+def _plainly(sums: np.ndarray, classes: Sequence[str]) -> Markup:
+    parts = (say("{} {} of {}", percent(b.max() / b.sum()), classes[b.argmax()], plural(b.sum(), "row")) for b in sums)
+    return say("weighs purity against branch size ({})", joined(parts, most=3))
+
+
+def merits(splits: Sequence[np.ndarray], classes: Sequence[str]) -> list[Markup]:
+    """For each of some rival splits, the plainest thing at which it beats all the others."""
+    found: dict[int, Markup] = {}
+    tests: tuple[Merit, ...] = (_fewest_mistakes, _purest_branch, _widest_gap, _most_even)
+    for merit in tests:
+        scores, words = zip(*(merit(sums, classes) for sums in splits), strict=True)
+        leaders = np.flatnonzero(np.isclose(scores, max(scores), rtol=1e-12))
+        if len(leaders) == 1:
+            found.setdefault(int(leaders[0]), words[leaders[0]])
+    return [found.get(i) or _plainly(sums, classes) for i, sums in enumerate(splits)]
+
+
+def same_majority(sums: np.ndarray) -> int | None:
+    """A class that is the most common in every branch, if there is one."""
+    leads_everywhere = np.isclose(sums, sums.max(axis=1, keepdims=True), rtol=1e-12, atol=0).all(axis=0)
+    return int(leads_everywhere.argmax()) if leads_everywhere.any() else None
+
+
+def _why_nothing(gains: Gains, stalled: Sequence[Candidate]) -> Markup:
+    who, tallies = all_named(c.criterion for c in stalled), [c.tally for c in gains.candidates[stalled[0].criterion]]
+    if gains.data.classes and len(stalled) < len(gains.criteria):
+        majorities = {same_majority(tally.sums) for tally in tallies if tally}
+        if None not in majorities:
+            majority = strong(gains.data.class_names[min(k for k in majorities if k is not None)])
+            template = "{} {} nothing, because whatever the split, no branch has a class more common than {}."
+            return say(template, who, _verb(stalled, "gain"), majority)
+    return say("Whatever the split, every branch looks just like the node itself. Two splits in a row may still help.")
+
+
+def _footnotes(gains: Gains) -> Iterator[Markup]:
+    ties: dict[tuple[str, ...], list[Criterion]] = {}
+    for criterion, candidates in gains.candidates.items():
+        winner, top = gains.winner(criterion), max(candidates, key=lambda candidate: candidate.gain)
+        if winner and winner.tied and winner.gain > 0:
+            ties.setdefault(tuple(c.feature for c in candidates if c.tied), []).append(criterion)
+        if winner and criterion.cut_by and top.gain > winner.gain and not top.eligible:
+            template = "{} passes over {} ({}), because its {} gain is below the average of the features."
+            yield say(template, named(criterion), strong(top.feature), rounded(top.gain), criterion.cut_by.name)
+    for features, criteria in ties.items():
+        rivals = joined(map(strong, features), most=4)
+        yield say("Under {}, {} tie exactly, and the first column wins.", all_named(criteria, first=False), rivals)
+
+
+def _lead(gains: Gains, winner: Candidate, tally: Tally) -> Markup:
+    names = gains.data.class_names
+    if names:
+        k = int(np.ptp(tally.sums / tally.sums.sum(axis=1, keepdims=True), axis=0).round(12).argmax())
+        low, high = (percent(pick(tally.sums[:, k] / tally.sums.sum(axis=1))) for pick in (np.min, np.max))
+        effect = say("Its branches range from {} to {} {}.", low, high, strong(names[k]))
+    else:
+        low, high = rounded(tally.means.min()), rounded(tally.means.max())
+        effect = say("The mean {} of its branches ranges from {} to {}.", strong(gains.data.target), low, high)
+    second = next((c for c in gains.ranked(winner.criterion) if c is not winner and c.tally), None)
+    if second is None or winner.tied:
+        return effect
+    scores = named(winner.criterion, False), rounded(winner.gain), rounded(second.gain), strong(second.feature)
+    return effect + say(" Under {} it gains {}, against {} for {}.", *scores)
+
+
+def reasons(gains: Gains) -> list[Markup]:
+    """Why the criteria pick what they do, and any ties."""
+    picks = _picks(gains)
+    if gains.data.is_pure:
+        return []
+    winners = [(group[0], group[0].tally) for split, group in picks.items() if split and group[0].tally]
+    said = [_lead(gains, *winners[0])] if len(winners) == 1 or (winners and not gains.data.classes) else []
+    if len(winners) > 1 and gains.data.classes:
+        features = [winner.feature for winner, _ in winners]
+        rivals = merits([tally.sums for _, tally in winners], gains.data.class_names)
+        for (winner, tally), merit in zip(winners, rivals, strict=True):
+            if not _undecided(gains, picks[tally.split]):
+                said.append(say("{} {}.", _split_name(tally.split, features.count(winner.feature) > 1), merit))
+    if None in picks:
+        said.append(_why_nothing(gains, picks[None]))
+    return [*said, *_footnotes(gains)]
+
+
+def sandbox_verdict(splits: Mapping[str, np.ndarray], criteria: Sequence[Criterion], classes: Sequence[str]) -> Markup:
+    """Which of two named splits of one parent each criterion prefers, and why."""
+    (first, a), (second, b) = splits.items()
+    outcomes: dict[str, list[Criterion]] = {}
+    for criterion in criteria:
+        lead = criterion.gain(a) - criterion.gain(b)
+        tie = "nothing" if criterion.gain(a) == 0 else "tie"
+        outcome = tie if abs(lead) <= criterion.tolerance(a.sum(axis=0)) else first if lead > 0 else second
+        outcomes.setdefault(outcome, []).append(criterion)
+    filled = [sums[sums.any(axis=1)] for sums in splits.values()]
+    why = dict(zip(splits, merits(filled, classes), strict=True)) if a.any() else {}
+    sentences = []
+    for outcome, group in outcomes.items():
+        if outcome in why:
+            claim = say("{} {}, which {}", _verb(group, "prefer"), strong(outcome), why[outcome])
+        else:
+            claim = (
+                say("{} no gain in either", _verb(group, "see"))
+                if outcome == "nothing"
+                else say("cannot tell them apart")
+            )
+        sentences.append(say("{} {}.", all_named(group), claim))
+    return Markup(" ").join(sentences)

@@ -1,0 +1,19 @@
+"""Evaluate: how well the tree predicts, and with which settings."""
+
+from criteria.teaching.findings import evaluation_verdict
+from ui import show, state, widgets
+from ui.panels import evaluating, growth
+
+view = state.current_view()
+
+show.heading("How well does it predict?", evaluation_verdict(evaluating.evaluation(view, view.recipe)))
+evaluating.caveat(view)
+growth.limits(view)
+
+widgets.panels(
+    "evaluate_tab",
+    scores=("Scores", evaluating.scores),
+    tune=("Find better settings", evaluating.tuning),
+    boost=("What one tree gives up", evaluating.boosting),
+)
+evaluating.division(view)

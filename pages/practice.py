@@ -1,0 +1,16 @@
+"""Practice: a guided lesson, and doing it by hand."""
+
+from ui import show, state, widgets
+from ui.panels import lesson, practising
+
+view = state.current_view()
+
+show.heading("Can I do it by hand?", "Follow the lesson, or work a problem. A wrong answer is told which slip it made.")
+
+widgets.panels(
+    "practice_tab",
+    lesson=("Guided lesson", lesson.ask),
+    exercises=("Exercises", practising.exercises),
+    check=("Check my answer", practising.check),
+    sheets=("Worksheets", practising.worksheets),
+)

@@ -1,0 +1,64 @@
+"""Tree: what tree results, and what happens if it splits differently."""
+
+from collections.abc import Hashable
+
+import streamlit as st
+
+from criteria.teaching.trees import tree_summary
+from criteria.tree.building import after_steps
+from criteria.tree.nodes import NodeId, Path
+from criteria.tree.tree import Tree
+from ui import cached, show, state, widgets
+from ui.panels import growth, node_details, nodes, pruning, regions, take_away, tracing
+
+view = state.current_view()
+tree = cached.tree(view)
+
+show.heading("What tree results?", tree_summary(tree))
+growth.limits(view)
+growth.hand_made(view)
+picture = st.container()
+
+labels = {
+    "node": "This node",
+    "overrule": "Overrule",
+    "steps": "Step by step",
+    "prune": "Prune",
+    "trace": "Trace a row",
+    "regions": "Regions",
+    "export": "Take away",
+}
+panels = {
+    "node": node_details.details,
+    "overrule": node_details.overruling,
+    "prune": pruning.pruning,
+    "regions": regions.regions,
+    "export": take_away.take_away,
+}
+tab, place = widgets.tabs(labels, "tree_tab")
+
+
+def open_node(path: Path) -> None:
+    state.select_node(path)
+    state.change(tab="overrule" if tab == "overrule" else "")
+
+
+def draw(shown: Tree, what: Hashable, selected: NodeId | None) -> None:
+    with picture:
+        nodes.viewer(view, shown, what, selected, open_node, lit=tab == "trace" and selected is not None)
+        nodes.key_to_the_tree(tree, "Click a node; drag to move.")
+
+
+if tab == "steps":
+    with place:
+        done, upcoming = node_details.steps(view)
+    so_far = after_steps(tree, done)
+    draw(so_far, (view.recipe, done), None if upcoming is None else so_far.nearest(tree.path(upcoming)))
+elif tab == "trace":
+    with place:
+        leaf = tracing.tracing(view)
+    draw(tree, view.recipe, leaf)
+else:
+    draw(tree, view.recipe, cached.node(view))
+    with place:
+        panels[tab](view)

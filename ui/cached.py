@@ -1,0 +1,180 @@
+"""The library's answers for a view, remembered. Each key holds just the fields that the answer depends on."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import streamlit as st
+
+from criteria import registry
+from criteria.criterion import Criterion
+from criteria.dataset import Dataset, require_a_question
+from criteria.errors import InputError
+from criteria.limits import MB, limits
+from criteria.reading import ReadOptions, Table, read_table
+from criteria.search.gains import Gains, Tally, find_gains
+from criteria.tree.building import Built, build
+from criteria.tree.growing import grow_with
+from criteria.tree.nodes import NodeId
+from criteria.tree.tallies import tally
+from criteria.tree.tree import Tree
+from ui import sources
+from ui.store import Key, size_of, store
+from ui.view import Source, View
+
+Value = TypeVar("Value")
+LARGE_CELLS = 2_000_000
+_LARGE_FILE = 5 * MB
+_turns = threading.BoundedSemaphore(limits().jobs)
+_thread = threading.local()
+
+
+@contextlib.contextmanager
+def _turn(is_heavy: bool) -> Iterator[None]:
+    """Only so many large tables are worked on at once. Small ones never wait."""
+    if not is_heavy or getattr(_thread, "has_turn", False):
+        yield
+        return
+    with _turns:
+        _thread.has_turn = True
+        try:
+            yield
+        finally:
+            _thread.has_turn = False
+
+
+def _read(source: Source, options: ReadOptions) -> Table:
+    content = sources.content(source)
+    if (content.stat().st_size if isinstance(content, Path) else len(content)) < _LARGE_FILE:
+        return read_table(content, options)
+    bar = st.progress(0.0, "Reading the file")
+    try:
+        with _turn(True):
+            return read_table(content, options, progress=lambda share, doing: bar.progress(share, doing) and None)
+    finally:
+        bar.empty()
+
+
+def table_key(source: Source, options: ReadOptions) -> Key:
+    return source.owner, source.key, (source.version, options)
+
+
+def table(source: Source, options: ReadOptions) -> Table:
+    return store.get(table_key(source, options), lambda: _read(source, options))
+
+
+def _plain_key(view: View) -> Key:
+    return *table_key(view.source, view.reading), (view.target, view.task, view.features)
+
+
+def data_key(view: View) -> Key:
+    return *_plain_key(view), view.balanced
+
+
+def cells(rows: Dataset) -> int:
+    return rows.n_rows * len(rows.columns.features)
+
+
+def plain_data(view: View) -> Dataset:
+    """Without class weights."""
+
+    def make() -> Dataset:
+        frame = table(view.source, view.reading).frame
+        made = Dataset.from_frame(frame, view.target, features=view.features, task=view.task)
+        require_a_question(made)
+        return made
+
+    # Encoded values, sorted order and ranks: up to 16 bytes a cell.
+    return store.get(_plain_key(view), make, lambda made: 16 * (cells(made) + made.n_rows))
+
+
+def data(view: View) -> Dataset:
+    plain = plain_data(view)
+    return store.get(data_key(view), plain.balanced) if view.balanced else plain
+
+
+def remembered(view: View, what: Hashable, make: Callable[[], Value], size: Callable[[Value], int] = size_of) -> Value:
+    """Something made from the view's dataset. `what` tells it from everything else made from that dataset."""
+    key = (*data_key(view), what)
+    if (found := store.find(key)) is not None:
+        return found
+    with _turn(cells(data(view)) > LARGE_CELLS):
+        return store.get(key, make, size)
+
+
+def criteria(view: View) -> tuple[Criterion, ...]:
+    """Those on show: the defaults, and the others that were asked for and apply."""
+    rows = plain_data(view)
+    wanted = {*registry.defaults(rows.task), *view.also, view.criterion}
+    return tuple(c for c in registry.CRITERIA.values() if c in wanted and not rows.obstacle(c, view.multiway))
+
+
+def built(view: View) -> Built:
+    recipe = view.recipe
+
+    def grow() -> Tree:
+        return grow_with(data(view), view.criterion, recipe.growth)
+
+    def make() -> Built:
+        return build(data(view), recipe, remembered(view, ("grown", view.criterion, recipe.growth), grow))
+
+    return remembered(view, ("built", recipe), make)
+
+
+def tree(view: View) -> Tree:
+    return built(view).tree
+
+
+def node(view: View) -> NodeId:
+    """The selected node, or the last one on its path that the tree has."""
+    return tree(view).nearest(view.node) if view.node else 0
+
+
+def node_key(view: View) -> Hashable:
+    """The questions and answers that lead to the node. Trees that share them share its rows."""
+    steps = tree(view).steps(view.node) if view.node else ()
+    return tuple((fork.split, branch) for fork, branch in steps)
+
+
+def node_data(view: View) -> Dataset:
+    if not (way := node_key(view)):
+        return data(view)
+    return remembered(view, ("rows", way), lambda: tree(view).data_at(data(view), node(view)))
+
+
+def search_key(view: View) -> Hashable:
+    """What the search at the selected node depends on."""
+    return node_key(view), criteria(view), view.multiway, view.min_samples_leaf
+
+
+def gains(view: View) -> Gains:
+    def make() -> Gains:
+        return find_gains(
+            node_data(view), criteria(view), multiway=view.multiway, min_samples_leaf=view.min_samples_leaf
+        )
+
+    return remembered(view, ("gains", search_key(view)), make)
+
+
+def root_gains(view: View) -> Gains:
+    return gains(replace(view, node=()))
+
+
+def feature(view: View) -> str:
+    """The feature being looked at: the chosen one, or the criterion's winner."""
+    found = gains(view)
+    if view.feature in found.data.columns.positions:
+        return str(view.feature)
+    return found.ranked(view.criterion)[0].feature
+
+
+def chosen_split(view: View) -> Tally | None:
+    """The split under the cursor, or else that feature's best. None if it cannot split this node."""
+    name, probe = feature(view), view.probe
+    if probe is not None and probe.feature.name == name:
+        with contextlib.suppress(InputError):  # it divided another node, and does not divide this one
+            return remembered(view, ("tally", node_key(view), probe), lambda: tally(node_data(view), probe))
+    return gains(view).of(view.criterion, name).tally

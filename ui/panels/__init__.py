@@ -1,0 +1,1 @@
+"""Parts of pages: each asks, calls the library and shows."""

@@ -1,0 +1,61 @@
+"""Every feature's best split at the selected node."""
+
+import pandas as pd
+import streamlit as st
+
+from criteria.exports.tables import to_csv
+from criteria.figures.bars import gain_bars
+from criteria.figures.tables import MOST_FEATURES, gain_html, leading_features
+from criteria.studies.chance import SHUFFLES, chance_gains
+from criteria.studies.progress import Progress
+from ui import cached, components, jobs, show, widgets
+from ui.panels.splitter import choose_feature
+from ui.view import View
+
+_QUICK_CELLS = 70_000
+
+
+def rivals(view: View, most: int, chance: pd.DataFrame | None = None) -> None:
+    """A click on a row chooses that feature."""
+    gains, selected = cached.gains(view), cached.feature(view)
+    names = gains.data.features
+    shown = list(dict.fromkeys([*leading_features(gains, view.criterion)[:most], selected]))
+    table = gain_html(gains, shown, chance=chance, selected=selected, clickable=True)
+    components.clickable(table, "gain_table", lambda position: choose_feature(names[int(position)]))
+
+
+def gain_table(view: View) -> None:
+    gains, table_place = cached.gains(view), st.container()
+    data = gains.data
+
+    def shuffle(progress: Progress) -> pd.DataFrame:
+        return chance_gains(
+            data, gains.criteria, multiway=view.multiway, min_samples_leaf=view.min_samples_leaf, progress=progress
+        )
+
+    is_quick = cached.cells(data) + 200 * len(data.features) <= _QUICK_CELLS
+    note_place = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        chance = jobs.result(view, "chance", cached.search_key(view), shuffle, "Show gains by chance", quick=is_quick)
+        widgets.download(
+            "All gains as CSV", lambda: to_csv(_with_chance(gains.to_frame(), chance)), "gains.csv", "text/csv"
+        )
+        bars = st.toggle("Bar chart", key="bar_chart")
+    with table_place:
+        rivals(view, MOST_FEATURES, chance)
+    with note_place:
+        show.note(
+            "Gain is the node’s impurity less that of its children, weighted by their rows.",
+            f"“By chance” (the tick) is the mean gain on {SHUFFLES} shuffles of the target." * (chance is not None),
+            "“Approximate”: too many levels to try every grouping."
+            * any(c.approximate for own in gains.candidates.values() for c in own),
+            f"The best {MOST_FEATURES} of {len(data.features):,} features are listed."
+            * (len(data.features) > MOST_FEATURES),
+        )
+    with st.container():
+        if bars:
+            show.chart(gain_bars(gains), "Bar chart of each feature’s gain under each criterion")
+
+
+def _with_chance(table: pd.DataFrame, chance: pd.DataFrame | None) -> pd.DataFrame:
+    return table if chance is None else table.assign(by_chance=chance.to_numpy().T.ravel())

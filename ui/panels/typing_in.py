@@ -1,0 +1,111 @@
+"""Tables that come from the keyboard: pasted cells, and a grid to type in or edit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from criteria.exports.tables import to_csv
+from criteria.features import encode
+from criteria.reading import ReadOptions
+from criteria.teaching.verdicts import verdict
+from ui import cached, show, state, widgets
+from ui.panels import nodes
+from ui.view import Source, View
+
+MOST_ROWS, MOST_COLUMNS = 500, 32
+_OWN_CSV = ReadOptions(encoding="utf-8", delimiter=",", header_row=1)
+
+
+@dataclass
+class _Grid:
+    """The cells that editing began with. The editor keeps the changes to them."""
+
+    cells: pd.DataFrame
+    title: str
+    shown_with: Source
+    serial: int
+    is_new: bool = False
+    content: bytes = b""
+
+
+def paste(_view: View) -> None:
+    def use() -> None:
+        state.open_content(
+            st.session_state["pasted"].encode(errors="replace"), "Pasted table", ReadOptions(encoding="utf-8")
+        )
+
+    with st.form("paste", clear_on_submit=False, border=False):
+        st.text_area("Copy cells in a spreadsheet, with their header, and paste them here", key="pasted", height=180)
+        st.form_submit_button("Use these cells", on_click=use, type="primary")
+
+
+def _as_csv(cells: pd.DataFrame) -> bytes:
+    return cells.to_csv(index=False, lineterminator="\n").encode(errors="replace")
+
+
+def _begin(cells: pd.DataFrame, title: str, is_new: bool = False) -> _Grid:
+    serial = st.session_state["grid"].serial + 1 if "grid" in st.session_state else 0
+    grid = st.session_state["grid"] = _Grid(cells, title, state.current_view().source, serial, is_new, _as_csv(cells))
+    return grid
+
+
+def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
+    encoded = {name: encode(name, column) for name, column in frame.items()}
+    cells = {
+        name: ["" if np.isnan(v) else feature.text(v) for v in values] for name, (feature, values) in encoded.items()
+    }
+    return pd.DataFrame(cells, dtype="str")
+
+
+def _start_empty() -> None:
+    names = list(dict.fromkeys(filter(None, map(str.strip, st.session_state["new_columns"].split(",")))))
+    if 2 <= len(names) <= MOST_COLUMNS:
+        _begin(pd.DataFrame("", range(8), names, dtype="str"), "Typed table", is_new=True)
+    else:
+        state.notices().append(f"Give 2 to {MOST_COLUMNS} column names, separated by commas.")
+
+
+def _current_grid(view: View) -> _Grid | None:
+    grid, frame = st.session_state.get("grid"), cached.plain_data(view).frame
+    if grid and grid.shown_with == view.source and (grid.is_new or f"grid_{grid.serial}" in st.session_state):
+        return grid
+    if len(frame) > MOST_ROWS or frame.shape[1] > MOST_COLUMNS:
+        return None
+    return _begin(_as_text(frame), view.source.title.removesuffix(", edited") + ", edited")
+
+
+def _edit(grid: _Grid) -> None:
+    content = _as_csv(
+        st.data_editor(grid.cells, key=f"grid_{grid.serial}", num_rows="dynamic", hide_index=True, height=330)
+    )
+    if content != grid.content:
+        grid.content = content
+        state.open_content(content, grid.title, _OWN_CSV, edited=not grid.is_new)
+        if grid.is_new and (refusal := st.session_state.pop("refusal", None)):
+            show.note("Keep typing.", refusal)
+            return
+        grid.shown_with, grid.is_new = state.current_view().source, False
+        st.rerun()
+
+
+def grid(view: View) -> None:
+    left, right = st.columns(2, gap="medium")
+    with left:
+        if current := _current_grid(view):
+            _edit(current)
+        else:
+            show.text(
+                f"The grid takes up to {MOST_ROWS} rows and {MOST_COLUMNS} columns. Choose a smaller table, or start an empty one."
+            )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.text_input("Columns of a new table, target last", "Weather, Wind, Play", key="new_columns")
+            st.button("Start empty", on_click=_start_empty)
+        if current and view.source.title == current.title:
+            frame = cached.plain_data(view).frame
+            widgets.download("Keep this table as CSV", lambda: to_csv(frame), "table.csv", "text/csv")
+    with right:
+        show.text(verdict(cached.root_gains(view)))
+        nodes.viewer(view, cached.tree(view), view.recipe, most_leaves=6, height=340)
+        show.note("Change any cell, and the tree follows.")

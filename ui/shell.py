@@ -1,0 +1,53 @@
+"""What runs on every click, before the page. It imports little, so that a cold server answers at once."""
+
+import streamlit as st
+
+from criteria.catalogue import APP_FOLDER
+from criteria.errors import InputError
+from ui import startup
+
+PAGES = {
+    "home": "Overview",
+    "data": "Data",
+    "curves": "Curves",
+    "gains": "Gains",
+    "tree": "Tree",
+    "compare": "Compare",
+    "evaluate": "Evaluate",
+    "practice": "Practice",
+}
+
+
+def page(name: str) -> st.Page:
+    return st.Page(APP_FOLDER / "pages" / f"{name}.py", title=PAGES[name], url_path=name, default=name == "home")
+
+
+def _needs_sign_in() -> bool:
+    return st.secrets.load_if_toml_exists() and "auth" in st.secrets and not st.user.get("is_logged_in")
+
+
+def main() -> None:
+    locked = _needs_sign_in()
+    chosen = st.navigation([page(name) for name in PAGES], position="hidden" if locked else "top")
+    icon = APP_FOLDER / "ui" / "icon.svg"
+    st.set_page_config(page_title=f"{chosen.title} · Splitscope", page_icon=icon, layout="wide")
+    if locked:
+        st.title("Splitscope")
+        st.text("Sign in to see why a decision tree splits where it does.")
+        st.button("Sign in", type="primary", on_click=st.login)
+        return
+    startup.wait_until_ready()
+    from ui import frame
+
+    frame.around(chosen)
+
+
+def show_error(error: Exception) -> bool:
+    """The view lives in the session, so the visitor's work outlasts the error."""
+    if isinstance(error, InputError):
+        from ui import show
+
+        show.problem(str(error))
+    else:
+        st.error("Something went wrong on our side. Your table and settings are kept: try another setting or page.")
+    return True

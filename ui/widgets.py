@@ -1,0 +1,70 @@
+"""Widgets that show a value of the view and report a change to it. They keep no state of their own."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from ui import state, visitors
+from ui.view import View
+
+
+def control(
+    widget: Callable[..., Any], label: str, value: Any, apply: Callable[[Any], None], key: str, **options: Any
+) -> None:
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    widget(label, key=key, on_change=lambda: apply(st.session_state[key]), **options)
+
+
+def setting(widget: Callable[..., Any], label: str, field: str, **options: Any) -> None:
+    """A widget for one field of the view."""
+    control(
+        widget, label, getattr(state.current_view(), field), lambda new: state.change(**{field: new}), field, **options
+    )
+
+
+def tabs(labels: Mapping[str, str], key: str) -> tuple[str, DeltaGenerator]:
+    """The open tab's name and container. Only that tab's content is made."""
+    names, chosen = list(labels), state.current_view().tab
+    chosen = chosen if chosen in labels else names[0]
+
+    def apply() -> None:
+        name = names[list(labels.values()).index(st.session_state[key])]
+        state.change(tab="" if name == names[0] else name)
+
+    if st.session_state.get(key) != labels[chosen]:
+        st.session_state[key] = labels[chosen]
+    return chosen, st.tabs(list(labels.values()), key=key, on_change=apply)[names.index(chosen)]
+
+
+def panels(key: str, **named: tuple[str, Callable[[View], object]]) -> None:
+    """Tabs from a label and a function for each name."""
+    chosen, place = tabs({name: label for name, (label, _) in named.items()}, key)
+    with place:
+        named[chosen][1](state.current_view())
+
+
+def folded(label: str, key: str) -> DeltaGenerator | None:
+    """An expander's container while it is open, and None while it is shut, so that it then costs nothing."""
+    expander = st.expander(label, key=key, on_change="rerun")
+    return expander if expander.open else None
+
+
+def uploader(label: str, name: str, receive: Callable[[bytes, str], None], **options: Any) -> None:
+    """Hands over a file's content and name, then empties, so that the server keeps no second copy."""
+    key = f"{name}_{st.session_state.setdefault(f'{name}_count', 0)}"
+
+    def apply() -> None:
+        if (file := st.session_state[key]) is not None:
+            st.session_state[f"{name}_count"] += 1
+            visitors.release_upload(file.file_id)
+            receive(file.getvalue(), file.name)
+
+    st.file_uploader(label, key=key, on_change=apply, **options)
+
+
+def download(label: str, make: Callable[[], str | bytes], file_name: str, mime: str) -> None:
+    """The file is made on the click, outside the session: `make` must not read the view."""
+    st.download_button(label, make, file_name, mime, on_click="ignore", icon=":material/download:")
