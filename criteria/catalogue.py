@@ -78,7 +78,7 @@ def entries() -> dict[str, Entry]:
 
 
 def default_key() -> str:
-    return OPENED if os.environ.get("SPLITSCOPE_OPEN") else "credit"
+    return OPENED if os.environ.get("SPLITSCOPE_OPEN") else os.environ.get("SPLITSCOPE_TABLE") or "credit"
 
 
 def entry(key: str) -> Entry:

@@ -272,7 +272,8 @@ def suggest_target(frame: pd.DataFrame) -> str:
         # Beside an x, a y is a coordinate.
         return bool(_TARGET_NAME.match(name)) and not (name in "yY" and {"x", "X"} & named.keys())
 
-    candidates = sorted(list(named)[::-1], key=lambda name: not called_so(name))
+    last_first = list(reversed(named))
+    candidates = [*filter(called_so, last_first), *last_first]
     if not candidates:
         raise InputError("The table has no columns.")
     return next(filter(usable, candidates), candidates[0])

@@ -5,7 +5,10 @@ from ui.panels import lesson, practising
 
 view = state.current_view()
 
-show.heading("Can I do it by hand?", "Follow the lesson, or work a problem. A wrong answer is told which slip it made.")
+show.heading(
+    "Can I do it by hand?",
+    "Follow the lesson, or work a problem. If your answer is wrong, you are told which slip gives that number.",
+)
 
 widgets.panels(
     "practice_tab",

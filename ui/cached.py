@@ -51,9 +51,13 @@ def _read(source: Source, options: ReadOptions) -> Table:
     if (content.stat().st_size if isinstance(content, Path) else len(content)) < _LARGE_FILE:
         return read_table(content, options)
     bar = st.progress(0.0, "Reading the file")
+
+    def report(share: float, doing: str) -> None:
+        bar.progress(share, doing)
+
     try:
         with _turn(True):
-            return read_table(content, options, progress=lambda share, doing: bar.progress(share, doing) and None)
+            return read_table(content, options, progress=report)
     finally:
         bar.empty()
 

@@ -7,13 +7,14 @@ import traceback
 from collections.abc import AsyncIterator
 from typing import Any
 
+import streamlit as st
 from starlette.datastructures import MutableHeaders
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from criteria.limits import MB
 from ui import startup, visitors
-
-_SWEEP_SECONDS = 2
 
 
 class _NoOtherHosts:
@@ -48,7 +49,7 @@ def without_values(record: logging.LogRecord) -> logging.LogRecord:
 
 async def _clear_up() -> None:
     while True:
-        await asyncio.sleep(_SWEEP_SECONDS)
+        await asyncio.sleep(visitors.SWEEP_SECONDS)
         visitors.forget_those_gone()
 
 
@@ -56,6 +57,8 @@ async def _clear_up() -> None:
 async def lifespan(_app: Any) -> AsyncIterator[None]:
     make_record = logging.getLogRecordFactory()
     logging.setLogRecordFactory(lambda *args, **kwargs: without_values(make_record(*args, **kwargs)))
+    # Starlette would write an upload of over 1 MB to a temporary file on its way in.
+    MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 2) * MB
     startup.begin()
     clearing = asyncio.create_task(_clear_up())
     yield

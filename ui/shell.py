@@ -30,7 +30,9 @@ def main() -> None:
     locked = _needs_sign_in()
     chosen = st.navigation([page(name) for name in PAGES], position="hidden" if locked else "top")
     icon = APP_FOLDER / "ui" / "icon.svg"
-    st.set_page_config(page_title=f"{chosen.title} · Splitscope", page_icon=icon, layout="wide")
+    st.set_page_config(
+        page_title=f"{chosen.title} · Splitscope", page_icon=icon, layout="wide", initial_sidebar_state=270
+    )
     if locked:
         st.title("Splitscope")
         st.text("Sign in to see why a decision tree splits where it does.")

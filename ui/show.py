@@ -9,13 +9,18 @@ import streamlit as st
 from markupsafe import Markup
 
 from criteria.teaching.phrases import say
-from ui import shell, state
+from ui import components, shell, state
 
 _PRESENTED = 19
 
 
 def html(content: Markup, width: Literal["stretch", "content"] = "stretch") -> None:
     st.html(str(content), width=width)
+
+
+def picture(content: Markup, key: str) -> None:
+    """HTML with SVG in it, which `st.html` would strip."""
+    components.clickable(content, key)
 
 
 def heading(question: str, answer: object = "") -> None:
@@ -30,12 +35,12 @@ def section(title: object, about: object = "") -> None:
     html(say('<h2 class="ss-section">{}</h2><p class="ss-note ss-soft">{}</p>', title, about))
 
 
-def text(*sentences: object) -> None:
+def text(*sentences: str) -> None:
     if sentences:
         html(say('<p class="ss-text">{}</p>', Markup(" ").join(sentences)))
 
 
-def note(*sentences: object) -> None:
+def note(*sentences: str) -> None:
     html(say('<p class="ss-note ss-soft">{}</p>', Markup(" ").join(sentences)))
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+SWEEP_SECONDS = 2
 _last_seen: dict[str, float] = {}
 on_leaving: list[Callable[[str], None]] = []
 
@@ -19,12 +20,13 @@ def current() -> str:
 
 
 def forget_those_gone() -> None:
-    """A visitor is gone once their browser can no longer reconnect to its session."""
+    """A visitor is gone when the time for their browser to reconnect is about to run out. Once it has, Streamlit
+    still holds the session but no longer lets us close it."""
     now, server = time.monotonic(), runtime.get_instance()
     for visitor, seen in list(_last_seen.items()):
         if server.is_active_session(visitor):
             _last_seen[visitor] = now
-        elif now - seen > st.get_option("server.disconnectedSessionTTL"):
+        elif now - seen + 2 * SWEEP_SECONDS > st.get_option("server.disconnectedSessionTTL"):
             del _last_seen[visitor]
             server.close_session(visitor)
             server.uploaded_file_mgr.remove_session_files(visitor)

@@ -21,7 +21,7 @@ def text(words: str, most: int = 48) -> str:
 
 
 def axis(title: str = "", **more: Any) -> Part:
-    return {"title": {"text": title}, "automargin": True, "fixedrange": True, **more}
+    return {"title": {"text": title}, "automargin": True, "tickfont": {"size": 13}, "fixedrange": True, **more}
 
 
 def named_axis(names: Iterable[str], title: str = "", **more: Any) -> Part:
@@ -67,7 +67,14 @@ def figure(traces: list[Part], height: int, **layout: Any) -> go.Figure:
     shared = {
         "height": height,
         "margin": {"l": 8, "r": 12, "t": 30, "b": 8},
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "font": {"size": 14}},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1.02,
+            "yanchor": "bottom",
+            "font": {"size": 14},
+            "traceorder": "normal",
+        },
         "font": {"size": 14},
         "dragmode": False,
     }

@@ -98,7 +98,7 @@ def _drawing(data: Dataset, swept: Sweep, values: np.ndarray) -> Payload:
         bins["means"] = ((found.by_class[:, 0] - least) / (most - least or 1)).tolist()
         above = f"Rows (bars) and mean {shortened(data.target, 20)} (dots, {rounded(least)} to {rounded(most)})"
     ticks = _ticks(feature, low, high)
-    axis = {"name": shortened(feature.name, 50), "ticks": ticks, "above": above, "tallest": amount(tallest)}
+    axis: Payload = {"name": shortened(feature.name, 50), "ticks": ticks, "above": above, "tallest": amount(tallest)}
     axis["longest"] = max((len(words) for _, words in ticks), default=1)
     return {"bins": bins, "axis": axis, "xs": ((np.clip(swept.thresholds, low, high) - low) / (high - low)).tolist()}
 
@@ -130,7 +130,7 @@ def threshold_cursor(gains: Gains, name: str, min_leaf: int, typed: float | None
     found = {c: one.tally.split for c in criteria if (one := gains.of(c, name)).tally and one.gain > 0}
     bests = {criterion: split for criterion, split in found.items() if isinstance(split, Threshold)}
     keep = [split.threshold for split in bests.values()] + ([] if typed is None else [typed])
-    swept = sweep(data, name, criteria, min_samples_leaf=min_leaf, keep=keep, most=200)
+    swept = sweep(data, name, criteria, min_samples_leaf=min_leaf, keep=keep, most=400)
     if not swept.thresholds:
         return None
     thresholds, readouts = list(swept.thresholds), _Readouts(data, criteria, min_leaf, swept.centre)

@@ -9,11 +9,11 @@ import plotly.graph_objects as go
 from criteria.criterion import Criterion
 from criteria.figures.base import Part, axis, figure, line, text
 from criteria.figures.palette import NEUTRAL, translucent
-from criteria.formats import rounded
 from criteria.registry import defaults
 
 _SHARES = np.linspace(0, 1, 201)
-_CHORDS = (("solid", "circle", "right"), ("dot", "square", "left"))
+_CHORDS = (("solid", "circle"), ("dot", "square"))
+_MOST_CHILDREN = 200
 
 
 def unit_factor(criterion: Criterion, nats: bool = False, halve: bool = False) -> float:
@@ -47,7 +47,7 @@ def impurity_curves(
     marks: Part = {}
     if mark is not None:
         rule = {"type": "line", "x0": mark, "x1": mark, "y0": 0, "y1": 1, "yref": "paper"}
-        label = {"x": mark, "y": 0, "text": "this node", "showarrow": False, "yanchor": "bottom"}
+        label = {"x": mark, "y": 0, "text": "this table", "showarrow": False, "yanchor": "bottom"}
         marks = {
             "shapes": [rule | {"line": {"color": NEUTRAL, "width": 1}}],
             "annotations": [label | {"xanchor": "left" if mark < 0.5 else "right"}],
@@ -61,55 +61,50 @@ def against_the_rest(sums: np.ndarray, position: int) -> np.ndarray:
     return np.column_stack([sums[:, position], np.delete(sums, position, axis=1).sum(axis=1)])
 
 
+def _chord(criterion: Criterion, sums: np.ndarray, factor: float, name: str, dash: str, symbol: str) -> list[Part]:
+    """One split's children, the way from each to their weighted mean, and the gap from there to the parent.
+    With two children the ways make a chord."""
+    total, sizes = sums.sum(axis=0), sums.sum(axis=1)
+    share, mean = total[0] / total.sum(), criterion.of_children(sums) * factor
+    largest = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_CHILDREN)]
+    shares = sums[largest, 0] / sizes[largest]
+    heights = _heights(criterion, shares) * factor
+    across, up = ([at for end in ends for at in (end, hub, None)] for ends, hub in ((shares, share), (heights, mean)))
+    child = {"color": NEUTRAL, "size": 8 + 10 * np.sqrt(sizes[largest] / total.sum()), "symbol": symbol}
+    sides = ["top left" if p < 0.5 else "top right" for p in shares]
+    gap = [mean, criterion.of_node(total) * factor]
+    return [
+        _points(across, up, "", mode="lines", line={"color": NEUTRAL, "width": 2, "dash": dash}),
+        _points([share, share], gap, "", mode="lines", line={"color": criterion.colour, "width": 6}),
+        _points(
+            shares, heights, "child", marker=child, mode="markers+text", text=name, textposition=sides, cliponaxis=False
+        ),
+        _points([share], [mean], "weighted children", marker={"color": NEUTRAL, "size": 9, "symbol": "diamond"}),
+    ]
+
+
 def gain_gap(
     criterion: Criterion, splits: Mapping[str, np.ndarray], *, class_name: str = "one class", nats: bool = False
 ) -> go.Figure:
-    """One or two splits of one parent on the curve. Each split is a row of two counts for each branch."""
-    factor = unit_factor(criterion, nats)
-    curve = _heights(criterion, _SHARES) * factor
-    traces, notes = (
-        [line(criterion, _SHARES, curve, hoverinfo="skip", line={"color": criterion.colour, "width": 2})],
-        [],
-    )
-    total = next(iter(splits.values())).sum(axis=0)
-    share, parent = total[0] / total.sum(), criterion.of_node(total) * factor
-    for (name, sums), (dash, symbol, side) in zip(splits.items(), _CHORDS, strict=False):
-        sums = sums[sums.any(axis=1)][np.argsort(-sums[sums.any(axis=1)].sum(axis=1))]
-        shares, mean = sums[:200, 0] / sums[:200].sum(axis=1), criterion.of_children(sums) * factor
-        heights, label = _heights(criterion, shares) * factor, f"{text(name)} " if len(splits) > 1 else ""
-        # More than two children have no chord. Spokes to their weighted mean stand in for it.
-        spokes = [
-            np.column_stack([ends, np.full(len(ends), hub), np.full(len(ends), np.nan)]).ravel()
-            for ends, hub in ((shares, share), (heights, mean))
-        ]
-        sizes = 8 + 10 * np.sqrt(sums[:200].sum(axis=1) / total.sum())
-        traces += [
-            _points(*spokes, "", mode="lines", line={"color": NEUTRAL, "width": 2, "dash": dash}, hoverinfo="skip"),
-            _points([share, share], [mean, parent], "", mode="lines", line={"color": criterion.colour, "width": 6}),
-            _points(shares, heights, f"{label}child", marker={"color": NEUTRAL, "size": sizes, "symbol": symbol}),
-            _points(
-                [share], [mean], f"{label}weighted children", marker={"color": NEUTRAL, "size": 7, "symbol": "diamond"}
-            ),
-        ]
-        gain = f"<b>{label or 'gain '}{rounded(criterion.gain(sums) * factor)}</b>"
-        shift = (len(splits) - 1) * (34 if side == "left" else -34) + (40 if share < 0.2 else -40 if share > 0.8 else 0)
-        notes.append(
-            {
-                "x": share,
-                "y": (mean + parent) / 2,
-                "text": gain,
-                "ax": shift,
-                "ay": 46 if mean > curve.max() / 3 else -56,
-                "arrowcolor": NEUTRAL,
-            }
+    """One or two named splits of one parent on the curve. Each split is a row of two counts for each branch."""
+    factor, total = unit_factor(criterion, nats), next(iter(splits.values())).sum(axis=0)
+    curve, share = _heights(criterion, _SHARES) * factor, total[0] / total.sum()
+    traces = [line(criterion, _SHARES, curve, hoverinfo="skip", line={"color": criterion.colour, "width": 2})]
+    for (name, sums), look in zip(splits.items(), _CHORDS, strict=False):
+        traces += _chord(criterion, sums, factor, text(name), *look)
+    side = "top center" if not 0.15 < abs(share - 0.5) < 0.4 else "top left" if share < 0.5 else "top right"
+    label = {"mode": "markers+text", "text": "parent", "textposition": side, "cliponaxis": False}
+    traces.append(
+        _points(
+            [share],
+            [criterion.of_node(total) * factor],
+            "parent",
+            marker={"color": criterion.colour, "size": 11},
+            **label,
         )
-    traces.append(_points([share], [parent], "parent", marker={"color": criterion.colour, "size": 13}))
-    notes.append({"x": share, "y": parent, "text": "parent", "showarrow": False, "yshift": 17})
-    y = axis(range=[-0.05 * curve.max(), 1.15 * curve.max()])
-    margin = {"l": 8, "r": 8, "t": 4, "b": 8}
-    return figure(
-        traces, 290, xaxis=_share_axis(class_name), yaxis=y, annotations=notes, showlegend=False, margin=margin
     )
+    y, margin = axis(range=[-0.05 * curve.max(), 1.15 * curve.max()]), {"l": 0, "r": 14, "t": 4, "b": 0}
+    return figure(traces, 280, xaxis=_share_axis(class_name), yaxis=y, showlegend=False, margin=margin)
 
 
 def _points(x: object, y: object, name: str, **more: object) -> Part:

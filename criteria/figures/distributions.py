@@ -50,6 +50,7 @@ def spread(data: Dataset, feature: Feature, values: np.ndarray) -> Spread:
         bins = np.minimum((values - low) / width, _BINS - 1).astype(int)
         places = low + width * (np.arange(bins.max() + 1) + 0.5)
     rows, n_classes = np.bincount(bins, minlength=len(places)), len(data.classes)
+    by_class: np.ndarray
     if n_classes:
         by_class = np.bincount(bins * n_classes + y, minlength=len(places) * n_classes).reshape(-1, n_classes)
     else:

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 import graphviz
 import numpy as np
 
-from criteria.figures.palette import ACCENT, NEUTRAL, class_colour
-from criteria.formats import amount, percent, plural, rounded, shortened
+from criteria.figures.palette import ACCENT, MARK, NEUTRAL, class_colour
+from criteria.formats import amount, plural, rounded, shortened
 from criteria.teaching.trees import prediction_text
 from criteria.tree.nodes import Fork, Node, NodeId, Stop
 from criteria.tree.tree import Tree
 
 INK = "#1F2430"
-_FONT = "Arial"
 _BAR_WIDTH = 96
 MOST_BRANCHES = 14
 
@@ -61,8 +60,16 @@ def _label_text(text: str) -> str:
     return html.escape(printable).replace("\\", "\\\\").replace("]", "&#93;") or " "
 
 
-def _tooltip(text: str) -> str:
-    return graphviz.nohtml(_label_text(shortened(text, 1500)).replace("\\\\", "&#92;&#92;"))
+def _tooltip(tree: Tree, node: Node, condition: str) -> str:
+    """The whole of what the node shortens."""
+    rows = f"{plural(node.rows, 'row')}: {', '.join(_counts(tree, node, 20))}"
+    does = (
+        f"Asks: {node.split.text(40)}"
+        if isinstance(node, Fork)
+        else f"Predicts {prediction_text(tree, node)}, and stops because {node.stop.reason}"
+    )
+    # Graphviz unescapes a tooltip's backslashes twice.
+    return graphviz.nohtml(_label_text(shortened(f"{condition}. {rows}. {does}.", 3000).replace("\\", "\\\\")))
 
 
 def _lines(text: str, width: int, most: int = 3) -> str:
@@ -72,10 +79,13 @@ def _lines(text: str, width: int, most: int = 3) -> str:
 
 def _bar(tree: Tree, node: Node) -> str:
     if tree.classes:
-        shares, colours = tree.sums[node.id] / tree.weights[node.id], map(class_colour, range(len(tree.classes)))
+        shares, colours = (
+            tree.sums[node.id] / tree.weights[node.id],
+            [class_colour(k) for k in range(len(tree.classes))],
+        )
     else:
         level = _level(tree, node)
-        shares, colours = np.array([level, 1 - level]), iter((ACCENT, NEUTRAL + "40"))
+        shares, colours = np.array([level, 1 - level]), [ACCENT, NEUTRAL + "40"]
     widths = np.diff(np.round(np.concatenate([[0], shares.cumsum()]) * _BAR_WIDTH)).astype(int)
     cell = '<TD BGCOLOR="{}" WIDTH="{}" HEIGHT="7" FIXEDSIZE="TRUE"></TD>'
     cells = "".join(cell.format(colour, width) for colour, width in zip(colours, widths, strict=True) if width)
@@ -97,40 +107,43 @@ def _fill(tree: Tree, node: Node) -> str:
     return f"{class_colour(answer)}{round(255 * (0.04 + 0.36 * max(purity, 0))):02X}"
 
 
-def _counts(tree: Tree, node: Node, most: int) -> str:
+def _counts(tree: Tree, node: Node, most: int) -> list[str]:
     if not tree.classes:
-        return f"mean {rounded(float(node.prediction))}"
+        return [f"mean {rounded(float(node.prediction))}"]
     present = [
         k for k in np.argsort(-np.array(node.counts), kind="stable").tolist() if node.counts[k] or len(node.counts) == 2
     ]
     parts = [f"{amount(node.counts[k])} {shortened(tree.class_names[k], 14)}" for k in sorted(present[:most])]
-    return " · ".join(parts + [f"{len(present) - most} more"] * (len(present) > most))
+    return parts + [f"{len(present) - most} more"] * (len(present) > most)
 
 
-def _node_label(tree: Tree, node: Node, folded: int, compact: bool) -> str:
+def _table(rows: list[str], attributes: str) -> str:
+    return f"<TABLE {attributes}>{''.join(f'<TR><TD>{row}</TD></TR>' for row in rows)}</TABLE>"
+
+
+def _card(tree: Tree, node: Node, folded: int, style: Style) -> str:
     title = f"{node.split.feature.name}?" if isinstance(node, Fork) else f"→ {prediction_text(tree, node)}"
+    by_hand = node.by_hand if isinstance(node, Fork) else node.stop == Stop.BY_HAND
     details = [plural(node.rows, "row")]
-    if not compact:
-        counts = _counts(tree, node, 3) if tree.classes or isinstance(node, Fork) else ""
-        details = [
-            *(counts.split(" · ") if len(counts) > 22 else [counts]),
-            f"{details[0]} · {tree.measure.symbol} {rounded(node.impurity)}",
-        ]
-    if tree.flat.nodes["by_hand"][node.id] or getattr(node, "stop", None) == Stop.BY_HAND:
-        details.append("made by hand")
-    if isinstance(node, Fork) and node.approximate:
-        details.append("approximate")
-    rows = [
-        f'<FONT POINT-SIZE="15"><B>{_lines(title, 16, 2)}</B></FONT>',
-        _bar(tree, node),
-        *map(_label_text, filter(None, details)),
-    ]
-    rows += [f"<B>+ {plural(folded, 'node')} below</B>"] * bool(folded)
-    return (
-        '<<TABLE BORDER="0" CELLSPACING="1" CELLPADDING="0">'
-        + "".join(f"<TR><TD>{row}</TD></TR>" for row in rows)
-        + "</TABLE>>"
+    if not style.compact:
+        counts = _counts(tree, node, 3) if tree.classes or isinstance(node, Fork) else []
+        impurity = f"{tree.measure.symbol} {rounded(node.impurity)}"
+        details = [*_packed(counts), *_packed([*details, impurity])]
+    details += ["made by hand"] * by_hand + ["approximate"] * (isinstance(node, Fork) and node.approximate)
+    rows = [f'<FONT POINT-SIZE="15"><B>{_lines(title, 16, 2)}</B></FONT>', _bar(tree, node), *map(_label_text, details)]
+    rows += [f"<B>+ {folded:,} below</B>"] * bool(folded)
+    fill = NEUTRAL + "10" if node.id in style.muted else _fill(tree, node)
+    colour, border = (MARK, 4) if node.id in style.marked else (MARK, 2) if by_hand else (NEUTRAL, 1)
+    look = f'BORDER="{border}" COLOR="{colour}" BGCOLOR="{fill}" STYLE="ROUNDED"'
+    return _table(
+        [_table(rows, 'BORDER="0" CELLSPACING="0" CELLPADDING="0"')],
+        f'{look} CELLBORDER="0" CELLSPACING="0" CELLPADDING="4"',
     )
+
+
+def _packed(parts: list[str]) -> list[str]:
+    """On one line if they fit."""
+    return [" · ".join(parts)] if 0 < len(" · ".join(parts)) <= 23 else parts
 
 
 def node_name(tree: Tree, node: NodeId) -> str:
@@ -142,52 +155,34 @@ def to_dot(tree: Tree, opened: Collection[NodeId] | None = None, style: Style = 
     """The whole tree, or with `opened`, only the children of those forks."""
     graph = graphviz.Digraph(
         "tree",
-        graph_attr={"ranksep": "0.2", "nodesep": "0.14", "pad": "0.1", "ordering": "out", "splines": "line"},
-        node_attr={"shape": "box", "style": "rounded,filled", "margin": "0.07,0.04", "color": NEUTRAL},
-        edge_attr={"arrowhead": "none", "color": NEUTRAL + "80"},
+        graph_attr={"ranksep": "0.3", "nodesep": "0.07", "pad": "0.1", "ordering": "out", "splines": "line"},
+        node_attr={"shape": "plain", "fontname": "Arial", "fontsize": "12.5", "fontcolor": INK},
+        edge_attr={"arrowhead": "none", "color": NEUTRAL + "80", "headport": "n"},
     )
-    for attributes in (graph.node_attr, graph.edge_attr):
-        attributes.update(fontname=_FONT, fontsize="12.5", fontcolor=INK)
-    sizes = tree.flat.add_upwards(np.ones(tree.n_nodes, int)) - 1
-    on_the_way, waiting = {fork.children[b] for fork, b in tree.steps(tree.path(focus))}, [0]
-    for node in map(tree.__getitem__, waiting):
-        is_open = isinstance(node, Fork) and (opened is None or node.id in opened)
-        _add_node(graph, tree, node, 0 if is_open else int(sizes[node.id]), style)
-        if isinstance(node, Fork) and is_open:
-            most = len(node.children) if opened is None else style.most_branches
-            drawn = [b for b, child in enumerate(node.children) if b < most or child in on_the_way]
-            _add_edges(graph, tree, node, drawn)
-            waiting += [node.children[b] for b in drawn]
+    sizes, rows = tree.flat.add_upwards(np.ones(tree.n_nodes, int)) - 1, tree.flat.nodes["rows"]
+    on_the_way = {fork.children[branch] for fork, branch in tree.steps(tree.path(focus))}
+    waiting = [(0, "n", "", "All rows")]
+    for at, name, answer, condition in waiting:
+        node = tree[at]
+        is_open = isinstance(node, Fork) and (opened is None or at in opened)
+        # An edge's condition is set at its end, over the child. Graphviz's own labels drift between two edges.
+        parts = [_lines(answer, 18)] * bool(answer) + [_card(tree, node, 0 if is_open else int(sizes[at]), style)]
+        label = "<" + _table(parts, 'BORDER="0" CELLSPACING="0" CELLPADDING="1"') + ">"
+        muted = {"class": "ss-muted"} if at in style.muted else {}
+        graph.node(f"n{at}", label, id=name, tooltip=_tooltip(tree, node, condition), **muted)
+        if not isinstance(node, Fork) or not is_open:
+            continue
+        most = len(node.children) if opened is None else style.most_branches
+        branches = zip(node.children, node.split.answers(3), node.split.conditions(200), strict=True)
+        drawn = [
+            (child, f"{name}_{b}", short, whole)
+            for b, (child, short, whole) in enumerate(branches)
+            if b < most or child in on_the_way
+        ]
+        for child, child_name, *_ in drawn:
+            graph.edge(f"n{at}", f"n{child}", id=f"e{child_name}", penwidth=f"{1 + 9 * rows[child] / rows[0]:.1f}")
+        if hidden := len(node.children) - len(drawn):
+            graph.node(f"more{at}", f"+ {plural(hidden, 'more branch', 'more branches')}")
+            graph.edge(f"n{at}", f"more{at}", style="dashed")
+        waiting += drawn
     return graph.source
-
-
-def _add_node(graph: graphviz.Digraph, tree: Tree, node: Node, folded: int, style: Style) -> None:
-    about = (
-        node.split.text(40) if isinstance(node, Fork) else f"Predicts {prediction_text(tree, node)}; {node.stop.reason}"
-    )
-    look = {"fillcolor": _fill(tree, node)}
-    if node.id in style.muted:
-        look = {"fillcolor": NEUTRAL + "10", "class": "ss-muted"}
-    if node.id in style.marked:
-        look |= {"color": "#D55E00", "penwidth": "4"}
-    elif folded or tree.flat.nodes["by_hand"][node.id]:
-        look |= {"style": "rounded,filled,dashed", "penwidth": "1" if folded else "2.5"}
-    label = _node_label(tree, node, folded, style.compact)
-    tooltip = _tooltip(f"{about}. {plural(node.rows, 'row')}: {_counts(tree, node, 20)}.")
-    graph.node(f"n{node.id}", label, id=node_name(tree, node.id), tooltip=tooltip, **look)
-
-
-def _add_edges(graph: graphviz.Digraph, tree: Tree, fork: Fork, drawn: list[int]) -> None:
-    short, whole, rows = fork.split.answers(3), fork.split.conditions(200), tree.flat.nodes["rows"]
-    for branch in drawn:
-        child = fork.children[branch]
-        label, share = _lines(short[branch], 20), rows[child] / rows[0]
-        tooltip = _tooltip(f"{whole[branch]} ({percent(share)} of the rows)")
-        look = {"penwidth": f"{1 + 9 * share:.1f}", "tooltip": tooltip, "labeltooltip": tooltip}
-        cell = f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="2"><TR><TD>{label}</TD></TR></TABLE>>'
-        graph.edge(f"n{fork.id}", f"n{child}", cell, id="e" + node_name(tree, child), **look)
-    if hidden := len(fork.children) - len(drawn):
-        graph.node(
-            f"more{fork.id}", f"+ {plural(hidden, 'more branch', 'more branches')}", style="rounded,dashed", tooltip=" "
-        )
-        graph.edge(f"n{fork.id}", f"more{fork.id}", style="dashed", tooltip=" ")

@@ -9,6 +9,7 @@ _COLOURS = (
 )
 _MARKERS = ("circle", "square", "diamond", "triangle-up", "x", "star", "triangle-down", "cross", "pentagon")
 NEUTRAL = "#8A8F98"
+MARK = "#D55E00"
 ACCENT = "#3D9BDC"
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from criteria.figures.base import Part, axis, figure, line, named_axis, text, thinned
-from criteria.figures.palette import ACCENT, NEUTRAL, translucent
+from criteria.figures.palette import ACCENT, MARK, NEUTRAL, translucent
 from criteria.studies.evaluation import Evaluation
 from criteria.studies.pruning import PruningErrors
 from criteria.studies.tuning import DEPTHS, Tuning
@@ -44,7 +44,7 @@ def pruning_curve(path: PruningPath, validated: PruningErrors | None = None, at:
             ("Best", "star", validated.best),
             ("One SE", "diamond-open", validated.one_standard_error),
         ):
-            marker = {"symbol": symbol, "size": 16, "color": "#D55E00", "line": {"width": 2 * ("open" in symbol)}}
+            marker = {"symbol": symbol, "size": 16, "color": MARK, "line": {"width": 2 * ("open" in symbol)}}
             traces.append(
                 curve
                 | {"mode": "markers", "name": name, "x": [leaves[i]], "y": [validated.errors[i]], "marker": marker}
@@ -101,7 +101,7 @@ def tuning_map(tuning: Tuning) -> go.Figure:
         named_axis(map(str, DEPTHS), "Depth limit"),
     )
     form = form if tuning.criteria[0].numeric else ".1%"
-    shapes = [frame | {"line": {"color": "#D55E00", "width": 3}}]
+    shapes = [frame | {"line": {"color": MARK, "width": 3}}]
     return _grid(errors, columns, named_axis(names), form, 90 + 30 * len(names), shapes=shapes)
 
 

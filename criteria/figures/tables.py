@@ -64,12 +64,19 @@ def _gain_cell(candidate: Candidate, top: float, chance: float | None, brief: bo
     )
     if brief:
         return say("<b>{}</b>{}{}", rounded(candidate.gain), _badges(candidate), bar)
-    facts = {"children": candidate.child_impurity, "by chance": chance}
-    details = " · ".join(f"{name} {rounded(value)}" for name, value in facts.items() if value is not None)
-    split = candidate.tally.split
-    return say(
-        '<b>{}</b> <span class="ss-soft">#{}</span>{}{}<span class="ss-split" title="{}">{}</span><small>{}</small>',
-        *(rounded(candidate.gain), candidate.rank, _badges(candidate), bar, split.text(60), split.text(3), details),
+    children = "" if candidate.child_impurity is None else f"children {rounded(candidate.child_impurity)}"
+    head = say(
+        '<span><b>{}</b> <span class="ss-soft">#{}</span>{}</span>',
+        rounded(candidate.gain),
+        candidate.rank,
+        _badges(candidate),
+    )
+    split = say(
+        '<span class="ss-split" title="{}">{}</span>', candidate.tally.split.text(60), candidate.tally.split.text(3)
+    )
+    line = '<span class="ss-line">{}<small>{}</small></span>'
+    return (
+        say(line, head, children) + bar + say(line, split, "" if chance is None else f"by chance {rounded(chance, 2)}")
     )
 
 

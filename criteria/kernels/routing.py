@@ -26,8 +26,8 @@ NODE = np.dtype(
 
 
 @inlined
-def _level_branch(levels: np.ndarray, low: int, count: int, value: float, unseen: int) -> int:
-    end = high = low + count
+def _level_branch(levels: np.ndarray, low: np.int64, count: int, value: float, unseen: int) -> int:
+    end = high = low + np.int64(count)
     while low < high:
         middle = (low + high) // 2
         low, high = (middle + 1, high) if levels[middle, 0] < value else (low, middle)
@@ -60,4 +60,4 @@ def route(
             child = np.uint32(node.first_child + branch)
             leaves[row], moving[still] = child, row
             still += np.uint64(nodes[child].n_children > 0)
-        count = np.int64(still)
+        count = int(np.int64(still))

@@ -1,6 +1,6 @@
 """Adding up rows, and scoring the sums. A node's rows are a slice of a feature's sorted order."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from criteria.compiled import inlined, kernel, step
 from criteria.criterion import TIE, apply, tolerance, weight, weighted_impurity
 from criteria.kernels.scratch import ABSENT, TOTAL, Scratch
 
-RIGHT = np.int64(0)  # a plain 0 would have numba compile each callee again, for that literal
+RIGHT: Any = np.int64(0)  # a plain 0 would have numba compile each callee again, for that literal
 
 
 class Target(NamedTuple):

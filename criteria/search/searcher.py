@@ -77,7 +77,11 @@ class Searcher:
         kept = np.zeros(len(self.data.y), np.uint8)
         kept[self.data.rows] = 1
         order = np.empty((len(whole.order), self.data.n_rows), np.uint32)
-        share(lambda *part: dividing.keep_rows(whole.order, order, *part, kept), len(order), whole.order.size)
+        share(
+            lambda first, stride: dividing.keep_rows(whole.order, order, first, stride, kept),
+            len(order),
+            whole.order.size,
+        )
         return whole._replace(order=order)
 
     def scratch(self, thread: int) -> Scratch:

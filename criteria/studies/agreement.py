@@ -12,7 +12,7 @@ from criteria.search.gains import Gains, find_gains
 from criteria.search.splits import Split
 from criteria.studies.progress import Progress, tracked
 from criteria.tree.growing import grow_with
-from criteria.tree.nodes import Fork, NodeId, Path
+from criteria.tree.nodes import NodeId, Path
 from criteria.tree.recipe import Growth
 from criteria.tree.tree import Tree
 
@@ -78,11 +78,13 @@ def second_opinions(
     forks = tree.flat.forks[:MOST_NODES].tolist()
     for fork, gains in zip(tracked(forks, progress), _gains_at(data, tree, forks, criteria), strict=True):
         for criterion in criteria:
-            verdicts[criterion].append(_opinion(gains, criterion, tree[fork]))
+            verdicts[criterion].append(_opinion(gains, criterion, _split_at(tree, fork)))
     return [
         Opinions(
             criterion,
-            *map(said.count, ("same", "cut", "feature")),
+            said.count("same"),
+            said.count("cut"),
+            said.count("feature"),
             stalls=tuple(tree.path(fork) for fork, verdict in zip(forks, said, strict=True) if verdict == "stall"),
         )
         for criterion, said in verdicts.items()
@@ -96,14 +98,14 @@ def _gains_at(data: Dataset, tree: Tree, forks: list[NodeId], criteria: Sequence
         yield find_gains(here, criteria, multiway=growth.multiway, min_samples_leaf=growth.min_samples_leaf)
 
 
-def _opinion(gains: Gains, criterion: Criterion, fork: object) -> str:
-    assert isinstance(fork, Fork)
+def _opinion(gains: Gains, criterion: Criterion, split: Split | None) -> str:
+    assert split is not None
     winner = gains.winner(criterion)
     if winner is None or winner.tally is None or winner.gain == 0:
         return "stall"
-    if winner.tally.split == fork.split:
+    if winner.tally.split == split:
         return "same"
-    return "cut" if winner.feature == fork.split.feature.name else "feature"
+    return "cut" if winner.feature == split.feature.name else "feature"
 
 
 @dataclass(frozen=True, slots=True)

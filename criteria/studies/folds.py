@@ -31,7 +31,9 @@ def _require_rows(data: Dataset) -> None:
 
 
 def _rare_classes(data: Dataset, least: int) -> list[str]:
-    rows = np.bincount(data.y[data.rows], minlength=len(data.classes)) if data.classes else []
+    if not data.classes:
+        return []
+    rows = np.bincount(data.y[data.rows], minlength=len(data.classes))
     return [f"{name} ({plural(n, 'row')})" for name, n in zip(data.class_names, rows, strict=True) if 0 < n < least]
 
 

@@ -50,7 +50,7 @@ def verdict(gains: Gains) -> Markup:
     if not picks:
         return say("No feature can divide these {} into large enough branches.", plural(gains.data.n_rows, "row"))
     features = [split.feature.name for split in picks if split]
-    clauses = []
+    clauses: list[Markup] = []
     for split, winners in picks.items():
         who = all_named((winner.criterion for winner in winners), first=not clauses)
         if split is None:

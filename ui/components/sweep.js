@@ -67,7 +67,7 @@ class Sweep {
   drawCurves() {
     const { axis, bins, criteria, colours, xs } = this.data, width = (this.width = this.chart.clientWidth || 600);
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-    const [left, right, top, middle, start, bottom] = [3.2 * rem, width - 14, 1.3 * rem, 7 * rem, 8.8 * rem, 15.6 * rem];
+    const [left, right, top, middle, start, bottom] = [3.2 * rem, width - 14, 1.3 * rem, 6.6 * rem, 8.6 * rem, 17 * rem];
     const x = (this.x = (share) => left + share * (right - left));
     this.y = (height) => bottom - height * (bottom - start);
     const label = (words, at, y, anchor = "start") => make("svg:text", { x: at, y, "text-anchor": anchor }, words);

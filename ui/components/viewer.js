@@ -1,6 +1,6 @@
 // Pan, zoom and keyboard access for a tree that Graphviz has laid out. A node's id is its path: "n_0_1".
 
-const LEGIBLE = 0.68;
+const LEGIBLE = 0.78;
 const parentOf = (id) => id.replace(/_\d+$/, "");
 
 class Viewer {

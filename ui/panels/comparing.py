@@ -1,6 +1,7 @@
 """The criteria's trees side by side, and the studies that say whether their differences matter."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -41,7 +42,7 @@ def agreement(view: View) -> agreeing.Agreement:
 
 def trees(view: View) -> None:
     found, data = agreement(view), cached.data(view)
-    show.html(cached.remembered(view, ("side by side", _inputs(view)), lambda: trees_html(found)))
+    show.picture(cached.remembered(view, ("side by side", _inputs(view)), lambda: trees_html(found)), "side_by_side")
     if found.first_disagreement is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("See the gains there", type="primary", icon=":material/arrow_forward:", icon_position="right"):
@@ -121,7 +122,8 @@ def opinions(view: View) -> None:
 def accuracy(view: View) -> None:
     data, criteria = cached.plain_data(view), cached.criteria(view)
     show.note(
-        "Cross-validation grows each tree on four fifths of the rows and tests it on the rest, 25 times over. All criteria get the same folds."
+        "Cross-validation grows each tree on four fifths of the rows and tests it on the rest, 25 times over. "
+        "All criteria get the same folds."
     )
     found = jobs.result(
         view,
@@ -158,12 +160,12 @@ def stable(view: View) -> None:
     data, criteria = cached.node_data(view), cached.criteria(view)
     nodes.breadcrumb(view)
     show.note(f"Draw this node’s rows again, with replacement, {RESAMPLES} times. How often does each feature win?")
-    search = {"multiway": view.multiway, "min_samples_leaf": view.min_samples_leaf}
+    resample = partial(stability, data, criteria, multiway=view.multiway, min_samples_leaf=view.min_samples_leaf)
     wins = jobs.result(
         view,
         "stability",
         cached.search_key(view),
-        lambda progress: stability(data, criteria, progress=progress, **search),
+        lambda progress: resample(progress=progress),
         "Resample",
     )
     if wins is not None:
@@ -191,5 +193,6 @@ def speed(view: View) -> None:
         ]
         show.html(html_table([["Time to grow one tree", "Median", "Fastest", "Slowest", "Leaves"], *rows]))
         show.note(
-            "The features are sorted beforehand. A criterion that stops early grows a smaller tree, and is faster for that alone."
+            "The features are sorted beforehand. A criterion that stops early grows a smaller tree, "
+            "and is faster for that alone."
         )

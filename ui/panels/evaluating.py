@@ -91,7 +91,10 @@ def division(view: View) -> None:
 
 def scores(view: View) -> None:
     found = evaluation(view, view.recipe)
-    card = '<div class="ss-card ss-figure">{}<b>{}</b><p class="ss-note ss-soft">{} Baseline {}; on training rows {}.</p></div>'
+    card = (
+        '<div class="ss-card ss-figure">{}<b>{}</b>'
+        '<p class="ss-note ss-soft">{}<br>Baseline {}; on training rows {}.</p></div>'
+    )
     cards = (
         say(
             card,
@@ -136,7 +139,8 @@ def scores(view: View) -> None:
 def tuning(view: View) -> None:
     train, criteria, base = _halves(view)[0], cached.criteria(view), view.recipe
     show.note(
-        "Try criteria, depths, leaf sizes and pruning levels by 5-fold cross-validation on the training rows. The test rows score only the winner."
+        "Try criteria, depths, leaf sizes and pruning levels by 5-fold cross-validation on the training rows. "
+        "The test rows score only the winner."
     )
     inputs = _division(view), criteria, view.multiway, view.min_samples_split, view.min_gain, view.split_on_zero_gain
     found = jobs.result(
@@ -158,7 +162,8 @@ def tuning(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         show.callout(
             say(
-                "Best: {}, depth {}, leaves of at least {}, {}. Its cross-validated error is {}, and its test {} is {}.",
+                "Best: {}, depth {}, leaves of at least {}, {}. Its cross-validated error is {}, "
+                "and its test {} is {}.",
                 *settings,
                 *results,
             ),
@@ -177,7 +182,8 @@ def boosting(view: View) -> None:
     train, test = _halves(view)
     sizes = f"{len(N_ESTIMATORS)} sizes and {len(LEARNING_RATES)} learning rates"
     show.note(
-        f"XGBoost adds up hundreds of small trees. It often predicts better, and cannot be read like one tree. It is tuned over {sizes} by 3-fold cross-validation on the training rows."
+        "XGBoost adds up hundreds of small trees. It often predicts better, and cannot be read like one tree. "
+        f"It is tuned over {sizes} by 3-fold cross-validation on the training rows."
     )
     found = jobs.result(
         view, "boosting", _division(view), lambda progress: boost(train, test, progress), "Train XGBoost"

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
+from markupsafe import Markup
 
 from criteria.criterion import Criterion
 from criteria.figures.curves import against_the_rest, gain_gap, impurity_curves, triangle, unit_factor
@@ -87,11 +88,16 @@ def curves_and_formulas(view: View) -> None:
         _formulas(view)
 
 
+def _gain(view: View, criterion: Criterion, sums: np.ndarray) -> str:
+    return rounded(criterion.gain(sums) * unit_factor(criterion, view.nats))
+
+
 def _gaps(view: View, splits: Mapping[str, np.ndarray], class_name: str) -> None:
     criteria = curved(view)
     for column, criterion in zip(st.columns(len(criteria)), criteria, strict=True):
         with column:
-            show.html(strong(named(criterion)))
+            gains = (say("{} gains {}", name, strong(_gain(view, criterion, sums))) for name, sums in splits.items())
+            show.html(say("<b>{}</b>: {}", named(criterion), Markup(", ").join(gains)))
             figure = gain_gap(criterion, splits, class_name=class_name, nats=view.nats)
             show.chart(
                 figure, f"The parent and its children on the {criterion.name} curve; the gain is the gap between them"
@@ -102,7 +108,8 @@ def gap(view: View) -> None:
     data, counted = cached.node_data(view), cached.chosen_split(view)
     if not data.classes:
         show.text(
-            "These curves are for classes, and this table’s target is a number. Try the sandbox, or see its variance under Gains."
+            "These curves are for classes, and this table’s target is a number. Try the sandbox, "
+            "or see its variance under Gains."
         )
         show.link("gains", "Gains")
         return
@@ -128,12 +135,13 @@ def gap(view: View) -> None:
     join = "the chord between them" if len(sums) == 2 else "the spokes between them"
     show.text(
         say(
-            "{} moves the parent’s rows into the grey children. Their weighted mean lies on {}, and the gain is the gap from there up to the parent.",
+            "{} moves the parent’s rows into the grey children. Their weighted mean lies on {}, "
+            "and the gain is the gap from there up to the parent.",
             strong(counted.split.text(3)),
             join,
         ),
-        "The children all keep one majority, so they sit on one straight side of the misclassification curve, where there is no gap."
-        * (same_majority(sums) is not None),
+        "The children all keep one majority, so they sit on one straight side of the misclassification curve, "
+        "where there is no gap." * (same_majority(sums) is not None),
         say("The gains here are for {} against the rest, not for all {} classes.", strong(names[shown]), len(names))
         if len(names) > 2
         else "",
@@ -158,7 +166,7 @@ def _count_inputs(counts: Sequence[int]) -> None:
                     st.number_input,
                     f"{title}: {name}",
                     counts[at],
-                    lambda value, at=at: apply(at, value),
+                    partial(apply, at),
                     f"count_{at}",
                     min_value=0,
                     max_value=most,
@@ -185,15 +193,19 @@ def sandbox(view: View) -> None:
         )
         _units()
     _count_inputs(view.sandbox)
+    _gaps(view, splits, _CLASSES[0])
     rows = [
         [
-            say("{}: ({:g}, {:g}) and ({:g}, {:g})", strong(name), *sums.ravel()),
-            *(rounded(c.gain(sums) * unit_factor(c, view.nats)) for c in criteria),
+            say("{}: ({:.0f}, {:.0f}) and ({:.0f}, {:.0f})", strong(name), *sums.ravel()),
+            *(_gain(view, c, sums) for c in criteria),
         ]
         for name, sums in splits.items()
     ]
     show.html(html_table([["Gain of split", *map(named, criteria)], *rows]))
-    _gaps(view, splits, _CLASSES[0])
+    show.note(
+        "Each right branch is the rest of the parent. A’s children are joined by a solid chord and B’s by a dotted "
+        "one. The thick line is the gain."
+    )
 
 
 def sandbox_answer(view: View) -> object:
@@ -203,7 +215,8 @@ def sandbox_answer(view: View) -> object:
 def three_classes(view: View) -> None:
     names, criteria = cached.data(view).class_names, curved(view)
     show.text(
-        "Each point is a mix of three classes, and each line joins mixes of equal impurity. Misclassification’s lines are straight, since it sees only the largest class."
+        "Each point is a mix of three classes, and each line joins mixes of equal impurity. "
+        "Misclassification’s lines are straight, since it sees only the largest class."
     )
     for column, criterion in zip(st.columns(len(criteria)), criteria, strict=True):
         with column:

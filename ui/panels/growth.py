@@ -16,7 +16,7 @@ _NO_LIMIT = "no limit"
 
 def limits(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        depths = sorted({*_DEPTHS, *[view.max_depth] * (view.max_depth is not None)})
+        depths = _DEPTHS if view.max_depth is None else sorted({*_DEPTHS, view.max_depth})
         show.html(
             say('<span title="The most questions that the tree may ask of one row">Depth limit</span>'), "content"
         )

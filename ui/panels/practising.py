@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -44,7 +45,7 @@ def _solution(question: Question, classes: list[str], key: str) -> None:
         return
     show.text(strong(f"{question.answer}."), question.explanation)
     if question.tree:
-        show.html(say('<div class="ss-tree">{}</div>', Markup(tree_svg(question.tree))))
+        show.picture(say('<div class="ss-tree">{}</div>', Markup(tree_svg(question.tree))), f"{key}_tree")
 
 
 def ask(question: Question, classes: list[str], identity: Hashable, number: str = "") -> None:
@@ -54,7 +55,7 @@ def ask(question: Question, classes: list[str], identity: Hashable, number: str 
     with st.container(border=True):
         show.text(strong(number), question.prompt)
         with st.container(horizontal=True, vertical_alignment="center"):
-            quiet = {"key": key, "label_visibility": "collapsed", "persist_state": "session"}
+            quiet: dict[str, Any] = {"key": key, "label_visibility": "collapsed", "persist_state": "session"}
             if isinstance(question, NumberQuestion):
                 typed = st.text_input(f"Answer {number}", placeholder="0.246 or 17/42, then Enter", width=230, **quiet)
             else:
@@ -145,7 +146,8 @@ def worksheets(view: View) -> None:
         return writer([_exercise(view.exercise, seed) for seed in seeds], key=key, as_counts=view.as_counts)
 
     show.text(
-        f"Variants {seeds[0]} to {seeds[-1]}, one to a page. A student who enters the same variant under Exercises gets the same table."
+        f"Variants {seeds[0]} to {seeds[-1]}, one to a page. A student who enters the same variant under Exercises "
+        "gets the same table."
     )
     for label, writer, suffix, mime in (
         ("HTML to print", worksheet_html, "html", "text/html"),

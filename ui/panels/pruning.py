@@ -93,7 +93,8 @@ def pruning(view: View) -> None:
             pruning_curve(path, validated, at), "Training and cross-validated error against the number of leaves"
         )
     show.note(
-        f"The tree above is grown on all rows. Cross-validation regrows it {FOLDS} times, each time testing on a part left out.",
+        f"The tree above is grown on all rows. Cross-validation regrows it {FOLDS} times, "
+        "each time testing on a part left out.",
         "Hand-made splits were chosen on all rows, so they make that error optimistic." * bool(view.overrules),
         "Lift the depth limit to see a tree overfit." * (view.max_depth is not None and view.max_depth < 6),
         *(validated.notes if validated else ()),

@@ -31,8 +31,19 @@ def reading(view: View) -> None:
         menu("Encoding", "encoding", ENCODINGS)
         menu("Separator", "delimiter", DELIMITERS)
         if used.header_row is not None:
-            options = {"min_value": 0, "width": 240, "help": "The line that holds the column names. 0 means that there is none."}
-            widgets.control(st.number_input, "Header line", used.header_row, lambda row: apply("header_row", row), "header", **options)
+            options = {
+                "min_value": 0,
+                "width": 240,
+                "help": "The line that holds the column names. 0 means that there is none.",
+            }
+            widgets.control(
+                st.number_input,
+                "Header line",
+                used.header_row,
+                lambda row: apply("header_row", row),
+                "header",
+                **options,
+            )
         menu("Decimal mark", "decimal", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"})
         menu("Dates", "day_first", {True: "Day first: 31/12/2024", False: "Month first: 12/31/2024"})
     if view.reading != ReadOptions():

@@ -38,7 +38,8 @@ def balance(view: View) -> None:
         return
     y = data.y[data.rows]
     show.note(
-        f"It runs from {rounded(y.min())} to {rounded(y.max())}, with mean {rounded(y.mean())} and variance {rounded(y.var())}."
+        f"It runs from {rounded(y.min())} to {rounded(y.max())}, "
+        f"with mean {rounded(y.mean())} and variance {rounded(y.var())}."
     )
 
 
@@ -151,7 +152,7 @@ def _column_settings(view: View, name: str, column: pd.Series) -> None:
 def columns(view: View) -> None:
     data = cached.plain_data(view)
     names = list(data.frame.columns)
-    name = st.session_state.get("column") if st.session_state.get("column") in names else data.features[0]
+    name = st.session_state["column"] if st.session_state.get("column") in names else data.features[0]
     left, right = st.columns([2, 3], gap="medium")
 
     def choose(chosen: str) -> None:
@@ -174,7 +175,8 @@ def columns(view: View) -> None:
 def gallery(view: View) -> None:
     card = (
         '<button class="ss-card" data-pick="{0.key}" aria-pressed="{1}"><span><b>{0.title}</b> '
-        '<span class="ss-soft">{0.size}</span></span><span>{0.lesson}</span><small class="ss-soft">{0.credit}</small></button>'
+        '<span class="ss-soft">{0.size}</span></span><span>{0.lesson}</span><small '
+        'class="ss-soft">{0.credit}</small></button>'
     )
     cards = (say(card, entry, str(entry.key == view.source.key).lower()) for entry in catalogue.entries().values())
 

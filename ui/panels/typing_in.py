@@ -97,7 +97,8 @@ def grid(view: View) -> None:
             _edit(current)
         else:
             show.text(
-                f"The grid takes up to {MOST_ROWS} rows and {MOST_COLUMNS} columns. Choose a smaller table, or start an empty one."
+                f"The grid takes up to {MOST_ROWS} rows and {MOST_COLUMNS} columns. Choose a smaller table, "
+                "or start an empty one."
             )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.text_input("Columns of a new table, target last", "Weather, Wind, Play", key="new_columns")
@@ -107,5 +108,5 @@ def grid(view: View) -> None:
             widgets.download("Keep this table as CSV", lambda: to_csv(frame), "table.csv", "text/csv")
     with right:
         show.text(verdict(cached.root_gains(view)))
-        nodes.viewer(view, cached.tree(view), view.recipe, most_leaves=6, height=340)
+        nodes.viewer(view, cached.tree(view), view.recipe, most_leaves=8, height=380)
         show.note("Change any cell, and the tree follows.")

@@ -1,0 +1,60 @@
+import html
+import re
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+
+def _entry(page):
+    """`AppTest` cannot run an `st.App`, so this calls what it calls, with one page as the default."""
+    import streamlit as st
+
+    from ui import frame, shell, startup, state
+
+    startup.wait_until_ready()
+    if upload := st.session_state.pop("test_upload", None):
+        state.open_content(*upload)
+    frame.around(st.navigation([shell.page(page)]))
+
+
+class App:
+    def __init__(self, page, parameters):
+        self.test = AppTest.from_function(_entry, args=(page,), default_timeout=120)
+        self.test.query_params.update(parameters)
+        self.run()
+
+    def run(self):
+        self.test.run()
+        assert not self.test.exception, self.test.exception[0].stack_trace[-3:] + [self.test.exception[0].value]
+        return self
+
+    def upload(self, content, name="table.csv"):
+        self.test.session_state["test_upload"] = content, name
+        return self.run()
+
+    def set(self, kind, key, value):
+        getattr(self.test, kind)(key=key).set_value(value)
+        return self.run()
+
+    def click(self, label):
+        next(button for button in self.test.button if button.label.startswith(label)).click()
+        return self.run()
+
+    @property
+    def view(self):
+        return self.test.session_state["view"]
+
+    @property
+    def address(self):
+        return self.test.session_state["address"]
+
+    @property
+    def text(self):
+        bodies = [element.proto.body for element in self.test.get("html")]
+        bodies += [e.proto.json.encode().decode("unicode_escape") for e in self.test.get("bidi_component")]
+        return html.unescape(re.sub(r"<[^>]+>", "", " ".join(bodies)))
+
+
+@pytest.fixture
+def app():
+    return lambda page, **parameters: App(page, parameters)

@@ -1,0 +1,230 @@
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from criteria.teaching.lesson import lesson
+from tests.samples import awkward_table, staircase
+
+SCREENS = {
+    "home": {"": "Gain: the impurity"},
+    "data": {"": "Gallery", "columns": "Missing", "reading": "was read as", "edit": "grid|follows", "paste": "Gallery"},
+    "curves": {
+        "": "is the share",
+        "gap": "gains|for classes|cannot split",
+        "sandbox": "tell them apart",
+        "three": "mix of three",
+    },
+    "gains": {"": "Try another split"},
+    "tree": {
+        "": "Rival splits",
+        "overrule": "All rows",
+        "steps": "will be|complete",
+        "prune": "grown on all rows|nothing to prune",
+        "trace": "reaches a leaf",
+        "regions": "importance",
+        "export": "Saved tree",
+    },
+    "compare": {
+        "": "leaf|leaves",
+        "nodes": "Take the|takes a tree",
+        "accuracy": "same folds",
+        "stability": "with replacement",
+        "speed": "logarithm",
+    },
+    "evaluate": {"": "Baseline", "tune": "training rows", "boost": "XGBoost"},
+    "practice": {"": "Impurity", "exercises": "whole table", "check": "homework", "sheets": "one to a page"},
+}
+_RANDOM = np.random.default_rng(0)
+TABLES = {
+    "awkward": awkward_table(),
+    "fifteen classes": pd.DataFrame({"x": range(34), "grade": [f"g{i % 15}" for i in range(34)]}),
+    "five hundred features": pd.DataFrame(_RANDOM.normal(size=(60, 500)).round(2))
+    .add_prefix("x")
+    .assign(y=[0, 1] * 30),
+    "no gain": pd.DataFrame({"a": ["on", "off"] * 4, "b": ["on", "on", "off", "off"] * 2, "y": list("sdds") * 2}),
+    "missing is the signal": pd.DataFrame({"x": [2.5, 2.5, 2.5, None, None, None], "y": list("aaabbb")}),
+    "neighbouring floats": pd.DataFrame({"x": [0.3, 0.1 + 0.2] * 4, "y": list("ab") * 4}),
+    "infinities": pd.DataFrame({"x": [-np.inf, np.inf] * 3, "z": [1e308, -1e308, 0] * 2, "y": list("ab") * 3}),
+    "dates": pd.DataFrame({"day": pd.date_range("2020", periods=12), "y": np.arange(12) * 1.5}),
+    "deep": staircase(60),
+}
+
+
+def shows(screen, expected):
+    return any(words in screen.text for words in expected.split("|"))
+
+
+def each_tab(screen, page):
+    from dataclasses import replace
+
+    for tab, expected in SCREENS[page].items():
+        screen.test.session_state["view"] = replace(screen.view, tab=tab)
+        assert shows(screen.run(), expected), tab
+
+
+@pytest.mark.parametrize("page", SCREENS)
+@pytest.mark.parametrize(
+    "address",
+    [
+        {},
+        {"data": "two_splits", "criterion": "gain_ratio", "also": "chi_square.twoing.hellinger", "balanced": "1"},
+        {"data": "play_tennis", "features": "0-4", "node": "3"},
+        {"data": "auto", "node": "0.1.1"},
+        {"data": "diamonds", "target": "cut", "present": "1"},
+    ],
+    ids=lambda address: address.get("data", "credit"),
+)
+def test_every_tab_of_every_page_works_on_bundled_tables(app, page, address):
+    each_tab(app(page, **address), page)
+
+
+@pytest.mark.parametrize("page", SCREENS)
+@pytest.mark.parametrize("table", TABLES)
+def test_every_tab_of_every_page_works_on_odd_uploads(app, page, table):
+    screen = app(page, data="camera").upload(TABLES[table].to_csv(index=False).encode())
+    assert screen.view.source.owner
+    each_tab(screen, page)
+
+
+@pytest.mark.parametrize("feature", awkward_table().columns[:-1])
+def test_every_kind_of_feature_has_a_cursor_and_a_calculation(app, feature):
+    screen = app("gains").upload(awkward_table().to_csv(index=False).encode())
+    name = " ".join(feature.split())
+    assert f"Branch 1: {name}" in screen.set("selectbox", "feature", name).text
+
+
+def test_two_splits_and_camera_show_their_textbook_numbers(app):
+    assert all(
+        value in app("gains", data="two_splits").text
+        for value in ("0.125", "0.167", "0.189", "0.311", "0.250 #1 best tie")
+    )
+    assert all(
+        value in app("gains", data="camera").text for value in ("children 0.405", "children 0.449", "0.128", "0.061")
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"a,b\n", "header"),
+        (b"x,y\n1,a\n2,a\n", "only one class"),
+        (b"y\na\nb\na\n", "no usable feature"),
+    ],
+)
+def test_a_bad_upload_is_refused_and_changes_nothing(app, content, cause):
+    screen = app("gains", data="iris", criterion="entropy")
+    before = screen.view
+    assert cause in screen.upload(content).text
+    assert screen.view == before
+
+
+def test_a_criterion_that_stops_applying_gives_way_with_a_notice(app):
+    screen = app("home", data="titanic", criterion="hellinger").set("selectbox", "target", "pclass")
+    assert "Hellinger needs exactly two classes" in screen.text
+    assert screen.view.criterion.key == "gini"
+
+
+def test_one_click_settles_whether_a_code_means_missing(app):
+    rows = "".join(f"{-999 if i % 5 == 0 else i},{'ab'[i % 5 == 0]}\n" for i in range(1, 100))
+    screen = app("tree").upload(f"x,y\n{rows}".encode())
+    assert "Does -999 mean “missing”?" in screen.text
+    assert "split on x is missing" in screen.click("Yes, missing").text
+    assert "Does -999" not in screen.text
+
+
+def test_an_identifier_can_be_brought_back(app):
+    assert app("data", data="play_tennis").click("Use it anyway").view.features[0] == "Day"
+
+
+def test_a_hand_made_split_outlasts_other_settings_and_can_be_undone(app):
+    screen = (
+        app("tree", tab="overrule", node="0.1", feature="Age")
+        .set("text_input", "threshold", "30,5")
+        .click("Use this split")
+    )
+    assert "With your choices" in screen.text
+    assert (
+        "Your split Age ≤ 30.5 at depth 2 is kept, but not in effect"
+        in screen.set("segmented_control", "depth", "1").text
+    )
+    assert screen.click("Undo").view.overrules == ()
+
+
+def test_growth_goes_forwards_and_back(app):
+    screen = app("tree", tab="steps").click("Next split").click("Next split")
+    assert "Split 3 of 7" in screen.text
+    assert "Split 2 of 7" in screen.click("Back").text
+
+
+def test_a_typed_row_takes_its_own_way(app):
+    screen = app("tree", data="iris", tab="trace")
+    assert "predicts setosa" in screen.text
+    screen.test.text_input[0].set_value("")
+    assert "is missing, which this node never saw" in screen.run().text
+
+
+def finish(screen, words):
+    for _ in range(600):
+        if words in screen.run().text:
+            return True
+        time.sleep(0.1)
+    return False
+
+
+@pytest.mark.parametrize(
+    ("page", "tab", "button", "words"),
+    [
+        ("compare", "accuracy", "Cross-validate", "No real difference"),
+        ("compare", "stability", "Resample", "of the resamples"),
+        ("compare", "speed", "Time them", "Median"),
+        ("evaluate", "boost", "Train XGBoost", "best parameters"),
+    ],
+)
+def test_a_study_waits_to_be_asked_and_is_remembered(app, page, tab, button, words):
+    screen = app(page, data="iris", tab=tab)
+    assert words not in screen.text
+    assert finish(screen.click(button), words)
+    assert words in app(page, data="iris", tab=tab).text
+
+
+def test_the_tuned_settings_can_be_used_and_their_score_is_called_optimistic_if_pruned(app):
+    screen = app("evaluate", data="moons", tab="tune", depth="1", alpha="0.01")
+    assert "may be optimistic" in screen.text
+    assert finish(screen.click("Search the settings"), "Best:")
+    assert f"depth {screen.click('Use these settings').view.max_depth}," in screen.text
+    assert screen.view.max_depth > 1
+
+
+def test_a_wrong_homework_answer_gets_its_slip_then_a_hint_then_the_solution(app):
+    screen = app("practice", data="camera", criterion="entropy", tab="check")
+    screen.test.text_input[1].set_value("0,733")
+    assert "base-10 logarithms for the children, under a base-2 parent" in screen.run().text
+    screen.click("Hint").click("Hint")
+    [*screen.test.button][-1].click()
+    assert any("0.128" in element.value for element in screen.run().test.markdown)
+
+
+@pytest.mark.parametrize(
+    ("number", "fact"),
+    [
+        (1, "is the share"),
+        (2, "is the share"),
+        (3, "gains 0.125"),
+        (4, "tell them apart"),
+        (5, "0.247"),
+        (6, "9 thresholds in all"),
+        (7, "by chance 0.94"),
+        (8, "Cross-validation regrows"),
+    ],
+)
+def test_each_lesson_step_opens_a_page_that_shows_its_answer(app, number, fact):
+    step = lesson()[number - 1]
+    screen = app(step.page, **step.link, lesson=str(number))
+    assert (screen.address, fact in screen.text, step.reveal in screen.text) == (
+        step.link | {"lesson": str(number)},
+        True,
+        True,
+    )

@@ -1,0 +1,187 @@
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.driving import serving, settle, visit
+from tests.browser.actions import choose, download, main, open_page, press, upload
+from tests.samples import AWKWARD
+
+PLANS = b"Stayed;Plan;Months\n" + b"".join(
+    f"{stayed};{plan};{months},5\n".encode()
+    for stayed, plan, months in zip("nnnynyyy", "mmmmyyyy", [1, 2, 3, 2, 1, 3, 1, 2], strict=True)
+)
+PAGES = ["", "data", "curves", "gains", "tree", "compare", "evaluate", "practice"]
+
+
+def test_an_upload_gives_the_right_curve_gain_and_tree(server, page):
+    visit(page, server.url)
+    upload(page, PLANS)
+    choose(page, "Target", "Stayed")
+    open_page(page, "Curves")
+    expect(page.locator(".scatterlayer .trace")).to_have_count(3)
+    curves = page.evaluate("document.querySelector('.js-plotly-plot')._fullData.map(t => [t.y[0], t.y[50], t.y[200]])")
+    assert curves == [[0, 0.375, 0], [0, pytest.approx(0.811278), 0], [0, 0.25, 0]]
+    open_page(page, "Gains")
+    expect(page.locator(".ss-gains tbody tr").first).to_contain_text(
+        re.compile("Plan0.125 #1 best.*0.189 #1 best.*0.250 #1 best")
+    )
+    open_page(page, "Tree")
+    expect(page.locator("#n")).to_contain_text(re.compile(r"Plan\?\s+4 n · 4 y\s+8 rows · G 0.500"))
+    assert "Stayed" not in page.url
+
+
+def test_the_readout_follows_the_cursor_before_it_is_released(server, page):
+    visit(page, f"{server.url}/gains?data=weather_numeric&feature=humidity&criterion=entropy")
+    cursor, readout = page.get_by_role("slider"), page.locator(".ss-readout")
+    expect(readout).to_contain_text(re.compile("humidity ≤ 82.5.*0.152"))
+    cursor.scroll_into_view_if_needed()
+    box, address = cursor.bounding_box(), page.url
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 60)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 5, box["y"] + 60, steps=4)
+    expect(readout).to_contain_text(re.compile("humidity ≤ 67.5.*1 row: 1 yes.*0.0477"))
+    assert page.url == address
+    page.mouse.up()
+    expect(main(page)).to_contain_text("Branch 1: humidity ≤ 67.5")
+    cursor.press("ArrowRight")
+    expect(main(page)).to_contain_text("Branch 1: humidity ≤ 72.5")
+
+
+def test_a_finger_moves_the_cursor_and_the_missing_rows(server, new_page):
+    page = new_page(viewport={"width": 390, "height": 800}, has_touch=True)
+    visit(page, f"{server.url}/gains?feature=Income")
+    page.get_by_role("slider").tap(position={"x": 250, "y": 60})
+    expect(page).to_have_url(re.compile(r"cut=8(~|%7E)\d\d\d"))
+    page.get_by_role("button", name="go alone").tap()
+    expect(main(page)).to_contain_text("Branch 2: Income is missing")
+
+
+def test_a_level_moves_between_the_branches(server, page):
+    visit(page, f"{server.url}/gains?feature=Job")
+    press(page, "freelance")
+    expect(main(page)).to_contain_text("Branch 2: Job is freelance, partime or missing")
+
+
+def test_click_a_node_force_a_split_undo_it_and_take_the_picture(server, page):
+    visit(page, f"{server.url}/tree?data=titanic&depth=2")
+    page.locator("#n_1").click()
+    expect(main(page)).to_contain_text("It holds the rows where sex is male")
+    press(page, "Overrule", "tab")
+    choose(page, "Feature", "pclass")
+    press(page, "Use this split in the tree")
+    expect(page.locator("#n_1")).to_contain_text(re.compile(r"pclass\?.*made by hand", re.S))
+    press(page, "Take away", "tab")
+    saved = download(page, "Saved tree")
+    press(page, "Undo")
+    expect(page.locator("#n_1")).to_contain_text("age?")
+    assert download(page, "PNG").startswith(b"\x89PNG")
+    upload(page, saved, "tree.json", page.get_by_test_id("stFileUploader").filter(has_text="Open a saved tree"))
+    expect(main(page)).to_contain_text("It is the same tree as when saved")
+    expect(page.locator("#n_1")).to_contain_text("made by hand")
+    upload(
+        page, b"SEX,pclass\nMale,3rd\n", within=page.get_by_test_id("stFileUploader").filter(has_text="another table")
+    )
+    assert b"Male,3rd,died" in download(page, "Predictions for that table")
+
+
+def test_the_tree_takes_the_keyboard_and_holds_still_across_changes(server, page):
+    visit(page, f"{server.url}/tree")
+    press(page, "Zoom in")
+    for key in ("ArrowDown", "ArrowRight"):
+        page.get_by_role("application").press(key)
+    expect(main(page)).to_contain_text("It holds the rows where Records is yes")
+    before = page.locator("#n_1").bounding_box()
+    page.get_by_role("radio", name="4", exact=True).click()
+    expect(page.locator("#n_1_1_1_1")).to_be_attached()
+    assert page.locator("#n_1").bounding_box() == pytest.approx(before, abs=1.5)
+
+
+def test_a_link_gives_the_same_numbers_in_a_fresh_browser_on_a_cold_server(server, new_page):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    visit(page, f"{server.url}/gains?data=penguins")
+    page.get_by_test_id("stSidebar").get_by_text("Entropy").click()
+    choose(page, "Feature", "body_mass_g")
+    page.get_by_role("slider").press("PageDown")
+    expect(page).to_have_url(re.compile("cut="))
+    press(page, "Use this split in the tree")
+    press(page, re.compile("body_mass_g >"))
+    press(page, "Copy link")
+    link, shown = (
+        page.evaluate("navigator.clipboard.readText()"),
+        page.locator(".ss-gains, .ss-readout, .ss-teach").all_inner_texts(),
+    )
+    with serving() as cold:
+        visit(fresh := new_page(), link.replace(server.url, cold.url), ".ss-readout")
+        assert fresh.locator(".ss-gains, .ss-readout, .ss-teach").all_inner_texts() == shown
+        assert len(shown) == 3
+
+
+def test_awkward_names_show_literally_on_every_page(server, page):
+    names = [*AWKWARD[1:], "a -> b -- :smile: www.example.com"]
+    frame = pd.DataFrame({name: [i % (k + 2) for i in range(40)] for k, name in enumerate(names)})
+    frame[names[4]] = [AWKWARD[i % 3 + 3] for i in range(40)]
+    frame["label"] = [AWKWARD[(i % 2) * 7] if i % 7 else AWKWARD[8] for i in range(40)]
+    visit(page, server.url)
+    upload(page, frame.to_csv(index=False).encode(), "![x](y).csv")
+    expect(page.locator(".ss-heading")).to_contain_text("![x](y).csv")
+    open_page(page, "Gains")
+    assert set(page.locator(".ss-gains tbody th").all_inner_texts()) == set(names)
+    page.get_by_text("Bar chart").click()
+    expect(page.locator(".ytick")).to_have_count(len(names))
+    assert set(page.locator(".ytick").all_text_contents()) >= set(names[:-1])
+    open_page(page, "Data")
+    press(page, "Columns", "tab")
+    expect(page.locator(".legendtext")).to_have_text([AWKWARD[8], AWKWARD[7], AWKWARD[0]])
+    open_page(page, "Tree")
+    page.get_by_role("radio", name="no limit").click()
+    press(page, "Trace a row", "tab")
+    labels = {label.strip() for label in main(page).get_by_test_id("stWidgetLabel").locator("code").all_inner_texts()}
+    assert labels and labels <= set(names)
+    expect(page.locator("#n")).to_contain_text(AWKWARD[0])
+    open_page(page, "Evaluate")
+    expect(page.locator(".xtick")).to_have_text([AWKWARD[8], AWKWARD[7], AWKWARD[0]])
+    expect(main(page).locator("img")).to_have_count(0)
+
+
+def test_pasted_cells_and_an_edited_label_move_the_tree(server, page):
+    visit(page, f"{server.url}/data?tab=paste")
+    page.get_by_role("textbox").fill("Wind\tPlay\nweak\tyes\nweak\tyes\nstrong\tno\nstrong\tno")
+    press(page, "Use these cells")
+    press(page, "Edit or type", "tab")
+    expect(page.locator("#n")).to_contain_text("2 no · 2 yes")
+    grid = page.get_by_test_id("data-grid-canvas")
+    box = grid.bounding_box()
+    page.mouse.click(box["x"] + box["width"] * 0.8, box["y"] + 52)
+    page.keyboard.press("Enter")
+    page.locator(".gdg-input").fill("no")
+    page.keyboard.press("Enter")
+    expect(page.locator("#n")).to_contain_text("3 no · 1 yes")
+
+
+def test_the_lesson_leads_to_a_page_and_back(server, page):
+    visit(page, f"{server.url}/practice?lesson=5&present=1")
+    page.get_by_text("Outlook", exact=True).click()
+    settle(page)
+    press(page, "Show me")
+    expect(main(page)).to_contain_text(re.compile("You were right.*all pick Outlook", re.S))
+    expect(page.get_by_test_id("stSidebar")).to_have_count(0)
+    press(page, "Next step")
+    expect(main(page)).to_contain_text("How many thresholds")
+
+
+def test_long_work_shows_progress_and_stops(server, page):
+    visit(page, f"{server.url}/evaluate?data=diamonds&tab=boost")
+    page.get_by_role("button", name="Train XGBoost").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    main(page).get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("button", name="Train XGBoost")).to_be_visible()
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_page_fits_a_phone_and_asks_no_other_host_for_anything(server, new_page, path):
+    page = new_page(viewport={"width": 390, "height": 800}, color_scheme="dark")
+    visit(page, f"{server.url}/{path}")
+    assert main(page).evaluate("element => element.scrollWidth - element.clientWidth") == 0
+    expect(page.locator(".ss-lead")).to_be_in_viewport()

@@ -1,0 +1,67 @@
+import io
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from criteria.cli import main
+from criteria.exports.formats import FORMATS
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(line):
+        return main(line.split()), *capsys.readouterr()
+
+    return call
+
+
+def test_gains_print_as_text_csv_and_json(run):
+    assert "1  Camera   0.128" in run("gains camera")[1]
+    from_csv = pd.read_csv(io.StringIO(run("gains two_splits --criterion gini --format csv")[1]))
+    assert from_csv["gain"].tolist() == pytest.approx([1 / 8, 1 / 6])
+    assert json.loads(run("gains two_splits --criterion twoing --format json")[1])[0]["child_impurity"] is None
+
+
+def test_a_tree_is_printed_written_in_every_format_and_used_again(run, tmp_path):
+    assert "|   Outlook is Overcast -> Yes  (4 rows, entropy 0)" in run("tree play_tennis --criterion entropy")[1]
+    assert run("tree iris " + " ".join(f"-o tree.{suffix}" for suffix in [*FORMATS, "csv"]))[0] == 0
+    assert len([path for path in tmp_path.iterdir() if path.stat().st_size]) == len(FORMATS) + 1
+    (tmp_path / "new.csv").write_text("petal length (cm);petal width (cm)\n1,2;0,2\n6,1;2,3\n")
+    predicted = pd.read_csv(io.StringIO(run("tree new.csv --saved tree.json --format csv")[1]))
+    assert predicted["predicted species"].tolist() == ["setosa", "virginica"]
+
+
+def test_compare_and_report_answer(run, tmp_path):
+    assert "first disagree at the root" in run("compare credit --repeats 1")[1]
+    assert run("report auto -o auto.html")[0] == 0
+    assert "displacement" in (tmp_path / "auto.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("gains nowhere.csv", "no file"),
+        ("gain iris", "no file, bundled table or command"),
+        ("gains iris --target nope", "no column 'nope'"),
+        ("gains iris --criterion hellinger", "two classes"),
+        ("tree iris --depth deep", "--depth"),
+        ("tree iris -o tree.docx", "must end in"),
+        ("tree iris -o no/such/folder.svg", "No such file"),
+        ("tree own.csv -o own.csv", "overwrite the table"),
+        ("compare auto", "two criteria"),
+    ],
+)
+def test_an_error_is_one_line_and_a_status(run, tmp_path, line, cause):
+    (tmp_path / "own.csv").write_text("x,y\n1,a\n2,b\n")
+    status, out, error = run(line)
+    assert (status, out, error.count("\n"), cause in error) == (2, "", 1, True)
+
+
+def test_help_and_the_package_import_nothing_heavy():
+    code = "import sys, criteria.cli; print({'numpy', 'pandas', 'numba', 'streamlit'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
