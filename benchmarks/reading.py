@@ -1,8 +1,6 @@
 """Reading a table from bytes, against a plain `pandas.read_csv` of the same bytes."""
 
 import io
-import time
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -10,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from benchmarks.timing import at_most, fastest, heading, megabytes
 from criteria.reading import read_table
 
-REPEATS = 3
 # Rows, columns, and the decimal places of the measurements; at 7 nearly every number is distinct.
 SHAPES = [(1_000_000, 20, 2), (1_000_000, 20, 4), (1_000_000, 20, 7), (1_000, 5_000, 4)]
 
@@ -30,26 +28,13 @@ def sample_csv(rows: int, columns: int, places: int) -> bytes:
     return output.getvalue()
 
 
-def _seconds(read: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    read()
-    return time.perf_counter() - start
-
-
 def _read_csv(raw: bytes) -> pd.DataFrame:
     return pd.read_csv(io.BytesIO(raw))
 
 
 def main() -> None:
+    heading("Reading")
     for rows, columns, places in SHAPES:
         raw = sample_csv(rows, columns, places)
-        runs = [[_seconds(partial(read, raw)) for read in (read_table, _read_csv)] for _ in range(REPEATS)]
-        ours, theirs = np.min(runs, axis=0)
-        print(
-            f"{rows:,} × {columns:,}, {places} decimal places, {len(raw) / 2**20:.0f} MB: "
-            f"read_table {ours:.2f} s, read_csv {theirs:.2f} s, ratio {ours / theirs:.2f}"
-        )
-
-
-if __name__ == "__main__":
-    main()
+        ours, theirs = fastest(partial(read_table, raw), partial(_read_csv, raw))
+        at_most(f"{rows:,} × {columns:,} CSV of {megabytes(len(raw))}", ours, "`read_csv`", theirs, 2)

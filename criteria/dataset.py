@@ -5,6 +5,7 @@ import threading
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -60,9 +61,9 @@ class Columns:
         is_category = np.array([feature.kind == "category" for feature in self.features])
         table = Sorted(np.empty(shape, np.uint32), np.empty(shape, np.uint32), is_category, np.empty(shape[0], bool))
 
-        def sort(first: int, stride: int) -> None:
+        def sort(_thread: int, start: int, stop: int) -> None:
             keys = np.empty(shape[1], np.uint64)
-            for f in range(first, shape[0], stride):
+            for f in range(start, stop):
                 table.repeats[f] = sort_column(self.values[f], keys, table.order[f], table.ranks[f]) < shape[1]
 
         share(sort, shape[0], table.order.size)
@@ -213,7 +214,7 @@ def guess_task(column: pd.Series) -> Task:
     """Text, two values, or a few whole numbers that repeat, are classes. Other numbers are regression."""
     if kind_of(column) != "number":
         return "classification"
-    values = encode(str(column.name), column)[1]
+    values = column.to_numpy() if column.dtype == np.int64 else encode(str(column.name), column)[1]
     # Most numeric targets give themselves away early, which saves counting a million distinct values.
     for part in (values[:1000], values):
         distinct = pd.unique(part)
@@ -276,4 +277,6 @@ def suggest_target(frame: pd.DataFrame) -> str:
     candidates = [*filter(called_so, last_first), *last_first]
     if not candidates:
         raise InputError("The table has no columns.")
-    return next(filter(usable, candidates), candidates[0])
+    # With one varying column there is no tree to grow, and the likeliest target gives the truest message.
+    varying = islice((name for name in last_first if named[name].nunique() > 1), 2)
+    return next(filter(usable, candidates), candidates[0]) if len(list(varying)) == 2 else candidates[0]

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.api.types import infer_dtype
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags, check_consistent_length, compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
@@ -65,6 +66,8 @@ class _TreeEstimator(BaseEstimator):
     def _targets(self, y: ArrayLike) -> np.ndarray:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+        if isinstance(y, pd.Series) and len(y) and not y.hasnans:  # scikit-learn's checks would outlast a small fit
+            return y.to_numpy()
         return column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
 
     def _fit(self, frame: pd.DataFrame, y: np.ndarray, weights: ArrayLike | None) -> Self:
@@ -141,8 +144,9 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         frame, y = self._frame(X, reset=True), self._targets(y)
-        check_classification_targets(y)
-        self.classes_ = np.unique(y)
+        if y.dtype.kind not in "biU" and infer_dtype(y) != "string":
+            check_classification_targets(y)
+        self.classes_ = np.sort(pd.unique(y))
         return self._fit(frame, y, sample_weight)
 
     def _weighed(self, data: Dataset) -> Dataset:

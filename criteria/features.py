@@ -108,12 +108,19 @@ def is_identifier(name: str, column: pd.Series) -> bool:
     if kind == "date" or (kind == "number" and not named):
         return False
     present = int(column.count())
+    if isinstance(column.dtype, pd.CategoricalDtype) and len(column.dtype.categories) <= 0.9 * present:
+        return False
     return (named or present >= 10) and present > 1 and column.nunique() > 0.9 * present
 
 
 def _factorize(column: pd.Series) -> tuple[np.ndarray, list[Label]]:
     try:
-        codes, uniques = pd.factorize(column)
+        if isinstance(column.dtype, pd.CategoricalDtype):  # several times faster than the general way
+            codes, uniques = column.array.codes, column.dtype.categories.to_numpy(object)
+            in_use = np.bincount(codes.astype(np.intp) + 1, minlength=len(uniques) + 1)[1:] > 0
+            codes, uniques = np.append(in_use.cumsum() - 1, -1)[codes], uniques[in_use]
+        else:
+            codes, uniques = pd.factorize(column)
     except TypeError:
         raise InputError(f"Column {column.name!r} holds lists or other nested values. Leave it out.") from None
     labels = [_label(value) for value in uniques.tolist()]

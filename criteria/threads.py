@@ -1,16 +1,25 @@
 """Sharing one job between the cores. Kernels release the GIL, so plain threads do."""
 
 import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-_SMALL_JOB = 40_000
+_CELLS_PER_THREAD = 40_000
+_CELLS_PER_PIECE = 100_000
+_here = threading.local()
+
+
+def keep_to_one_core() -> None:
+    """From now on, this thread does its work by itself: for background work that must leave room for clicks."""
+    _here.alone = True
 
 
 def thread_count() -> int:
     """The cores this process may use, up to 8, unless `SPLITSCOPE_THREADS` says otherwise."""
-    chosen = os.environ.get("SPLITSCOPE_THREADS", "")
-    if chosen.isdecimal():
+    if getattr(_here, "alone", False):
+        return 1
+    if (chosen := os.environ.get("SPLITSCOPE_THREADS", "")).isdecimal():
         return max(int(chosen), 1)
     return min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 
@@ -27,10 +36,23 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_start_pool)
 
 
-def share(work: Callable[[int, int], object], items: int, cells: int) -> None:
-    """Call `work(first, stride)` so that the calls cover `range(items)`: in parallel, if `cells` repays a thread."""
-    stride = 1 if cells < _SMALL_JOB else max(min(thread_count(), items), 1)
-    others = [_pool.submit(work, first, stride) for first in range(1, stride)]
-    work(0, stride)
+def share(work: Callable[[int, int, int], object], items: int, cells: int) -> None:
+    """Call `work(thread, start, stop)` on pieces that cover `range(items)`: in parallel, if `cells` repays it.
+
+    Each thread takes the next piece when it is free, since features differ widely in cost.
+    """
+    threads = min(thread_count(), items, cells // _CELLS_PER_THREAD) if cells > _CELLS_PER_THREAD else 1
+    if threads < 2:
+        work(0, 0, items)
+        return
+    count = min(max(cells // _CELLS_PER_PIECE, threads), 16 * threads, items)
+    pieces = iter(range(count))
+
+    def take_pieces(thread: int) -> None:
+        for piece in pieces:
+            work(thread, items * piece // count, items * (piece + 1) // count)
+
+    others = [_pool.submit(take_pieces, thread) for thread in range(1, threads)]
+    take_pieces(0)
     for other in others:
         other.result()

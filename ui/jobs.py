@@ -1,5 +1,7 @@
 """Long work: it starts on request, runs beside the page, shows progress, can be stopped, and is remembered."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -11,12 +13,22 @@ import streamlit as st
 from criteria.errors import InputError
 from criteria.limits import limits
 from criteria.studies.progress import Progress
+from criteria.threads import keep_to_one_core
 from ui import cached, show, visitors
 from ui.store import Key, store
 from ui.view import View
 
 Value = TypeVar("Value")
-_pool = ThreadPoolExecutor(limits().jobs, thread_name_prefix="splitscope-job")
+
+
+def _step_back() -> None:
+    """Other visitors' clicks come first."""
+    keep_to_one_core()
+    if sys.platform == "linux":  # elsewhere a priority belongs to the whole process
+        os.nice(10)
+
+
+_pool = ThreadPoolExecutor(limits().jobs, "splitscope-job", _step_back)
 
 
 class _Stopped(Exception):

@@ -14,7 +14,7 @@ from criteria.reading import ReadOptions
 from criteria.tree.nodes import Path
 from criteria.tree.overruling import with_choice
 from criteria.tree.recipe import Overrule
-from ui import address, opening, shell, sources, visitors
+from ui import address, cached, opening, shell, sources, visitors
 from ui.view import Source, View
 
 _session = st.session_state
@@ -76,6 +76,9 @@ def _switch_to(view: View) -> None:
     before = current_view()
     _adopt(replace(view, criterion=before.criterion, also=before.also, presenting=before.presenting))
     _session["undo"] = []
+    frame = cached.plain_data(current_view()).frame
+    if frame.columns[-1] != view.target and frame.iloc[:, -1].nunique() == 1:
+        notices().append(f"The last column, {frame.columns[-1]}, has only one value, so the target is {view.target}.")
     if before.overrules:
         notices().append(
             f"Your {plural(len(before.overrules), 'hand-made choice')} stayed behind with {before.source.title}."

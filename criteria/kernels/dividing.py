@@ -115,8 +115,6 @@ def _split_in_two(rows: np.ndarray, sides: np.ndarray, to: np.ndarray, spare: np
 def partition(
     source: np.ndarray,
     order: np.ndarray,
-    first: int,
-    stride: int,
     first_children: np.ndarray,
     n_branches: np.ndarray,
     edges: np.ndarray,
@@ -126,7 +124,7 @@ def partition(
     cursors: np.ndarray,
 ) -> None:
     """Regroup each parent's slice by branch, keeping the rows sorted within a branch. `source` may be `order`."""
-    for feature in range(first, len(order), stride):
+    for feature in range(len(order)):
         for node in range(len(first_children)):
             child, count = first_children[node], n_branches[node]
             start, end = edges[0, child], edges[1, child + count - 1]
@@ -144,9 +142,9 @@ def partition(
 
 
 @kernel
-def keep_rows(source: np.ndarray, order: np.ndarray, first: int, stride: int, kept: np.ndarray) -> None:
+def keep_rows(source: np.ndarray, order: np.ndarray, kept: np.ndarray) -> None:
     """The sorted order of some of the rows, without sorting again."""
-    for feature in range(first, len(order), stride):
+    for feature in range(len(order)):
         rows, to, count, i = source[feature], order[feature], np.uint64(0), np.uint64(0)
         while count < np.uint64(len(to)):
             to[count] = rows[i]

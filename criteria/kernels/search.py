@@ -50,18 +50,22 @@ def search(
     target: Target,
     table: Sorted,
     nodes: Slices,
-    winner_only: bool,
-    first: int,
-    stride: int,
+    floors: np.ndarray,
+    start: int,
+    stop: int,
     scratch: Scratch,
     found: Cuts,
 ) -> None:
-    """Search every `stride`-th feature. With `winner_only`, features that cannot win may report too low a gain."""
+    """Search the features from `start` to `stop`.
+
+    `floors` is empty, or holds each node's best gain so far, and features that cannot reach it may then report too low
+    a gain. Threads share it unguarded: a lost update only lowers a floor, which costs time and changes no winner.
+    """
     for node in range(len(nodes.starts)):
         parent = parent_of(rule, target.scale, nodes.sums[node], scratch.pair[0])
         found.tolerances[node] = parent.tolerance
-        centre, floor = nodes.means[node], -np.inf
-        for feature in range(first, len(table.order), stride):
+        centre, floor = nodes.means[node], floors[node] if len(floors) else -np.inf
+        for feature in range(start, stop):
             rows, ranks = table.order[feature][nodes.starts[node] : nodes.ends[node]], table.ranks[feature]
             levels, approximate = 0, False
             if table.is_category[feature]:
@@ -76,8 +80,8 @@ def search(
             if rule.final and gain > 0:
                 set_pair(rule, target.scale, scratch.vectors[BEST], RIGHT, scratch.vectors, scratch.pair)
                 score = apply(rule.final, scratch.sums[:levels] if levels and rule.multiway else scratch.pair)
-            if winner_only and not rule.final:
-                floor = max(floor, gain)
+            if len(floors) and gain > floor:
+                floor = floors[node] = gain
             found.gains[node, feature], found.scores[node, feature] = gain, score
             found.cuts[node, feature], found.approximate[node, feature] = cut, approximate
 

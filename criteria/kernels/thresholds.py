@@ -53,7 +53,7 @@ def _count_blocks(
 ) -> int:
     """Running sums at the edges of blocks. A block ends where the value changes, so every edge is a threshold."""
     sums, edges, vectors = scratch.sums, scratch.edges, scratch.vectors
-    size, blocks = int(math.sqrt(present)) + 4, 0
+    size, blocks = int(0.6 * math.sqrt(present)) + 4, 0
     edges[0] = 0
     clear(sums[0])
     while edges[blocks] < present:

@@ -77,11 +77,7 @@ class Searcher:
         kept = np.zeros(len(self.data.y), np.uint8)
         kept[self.data.rows] = 1
         order = np.empty((len(whole.order), self.data.n_rows), np.uint32)
-        share(
-            lambda first, stride: dividing.keep_rows(whole.order, order, first, stride, kept),
-            len(order),
-            whole.order.size,
-        )
+        share(lambda _, a, b: dividing.keep_rows(whole.order[a:b], order[a:b], kept), len(order), whole.order.size)
         return whole._replace(order=order)
 
     def scratch(self, thread: int) -> Scratch:
@@ -113,8 +109,11 @@ class Searcher:
             np.empty(shape), np.empty(shape), np.empty(shape, np.int64), np.empty(shape, bool), np.empty(shape[0])
         )
 
-        def work(first: int, stride: int) -> None:
-            search.search(rule, self.target, table, nodes, winner_only, first, stride, self.scratch(first), found)
+        # C4.5's rule needs every feature's own best gain, for the average.
+        floors = np.full(shape[0], -np.inf) if winner_only and not rule.final else _NO_FLOATS
+
+        def work(thread: int, start: int, stop: int) -> None:
+            search.search(rule, self.target, table, nodes, floors, start, stop, self.scratch(thread), found)
 
         share(work, shape[1], table.order.size)
         result = Result(found, np.empty(shape, bool), np.empty(shape, bool), np.empty(shape[0], np.int64))

@@ -146,16 +146,16 @@ class Flat:
         columns, slots = [values_of(feature) for feature in used], np.zeros(max(used, default=0) + 1, np.uint32)
         slots[used] = range(len(used))
 
-        def work(first: int, stride: int) -> None:
+        def work(_thread: int, first: int, last: int) -> None:
             size = min(_CHUNK, n_rows)
             values, moving = np.empty((len(used), size)), np.empty(size, np.uint32)
-            for start in range(first * _CHUNK, n_rows, stride * _CHUNK):
+            for start in range(first * _CHUNK, last * _CHUNK, _CHUNK):
                 chunk = leaves[start : start + _CHUNK]
                 for slot, column in enumerate(columns):
                     values[slot, : len(chunk)] = column[start : start + _CHUNK]
                 route(self.nodes, self.levels, slots, values, chunk, moving)
 
-        share(work, n_rows // _CHUNK, n_rows)
+        share(work, -(-n_rows // _CHUNK), n_rows)
         return leaves
 
 

@@ -120,11 +120,11 @@ class _Grower:
     def _partition(
         self, source: np.ndarray, order: np.ndarray, firsts: np.ndarray, counts: np.ndarray, edges: np.ndarray
     ) -> None:
-        def work(thread: int, stride: int) -> None:
+        def work(thread: int, start: int, stop: int) -> None:
             if thread not in self.spares:
                 cursors = np.empty(self.searcher.most_runs.max(), np.int64)
                 self.spares[thread] = np.empty(order.shape[1], np.uint32), cursors
             moves = firsts, counts, edges, self.sides, self.branches
-            dividing.partition(source, order, thread, stride, *moves, *self.spares[thread])
+            dividing.partition(source[start:stop], order[start:stop], *moves, *self.spares[thread])
 
         share(work, len(order), order.size)

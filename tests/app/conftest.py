@@ -25,7 +25,7 @@ class App:
 
     def run(self):
         self.test.run()
-        assert not self.test.exception, self.test.exception[0].stack_trace[-3:] + [self.test.exception[0].value]
+        assert not self.test.exception, [*self.test.exception[0].stack_trace[-3:], self.test.exception[0].value]
         return self
 
     def upload(self, content, name="table.csv"):

@@ -224,7 +224,7 @@ def test_each_lesson_step_opens_a_page_that_shows_its_answer(app, number, fact):
     step = lesson()[number - 1]
     screen = app(step.page, **step.link, lesson=str(number))
     assert (screen.address, fact in screen.text, step.reveal in screen.text) == (
-        step.link | {"lesson": str(number)},
+        {name: text for name, text in step.link.items() if text != "credit"} | {"lesson": str(number)},
         True,
         True,
     )

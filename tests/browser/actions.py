@@ -17,7 +17,10 @@ def upload(page, content, name="table.csv", within=None):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label, exact=True).click()
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box.scroll_into_view_if_needed()
+    settle(page)  # scrolling shuts an open list
+    box.click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 

@@ -129,8 +129,8 @@ def test_awkward_names_show_literally_on_every_page(server, page):
     open_page(page, "Gains")
     assert set(page.locator(".ss-gains tbody th").all_inner_texts()) == set(names)
     page.get_by_text("Bar chart").click()
-    expect(page.locator(".ytick")).to_have_count(len(names))
-    assert set(page.locator(".ytick").all_text_contents()) >= set(names[:-1])
+    expect(page.locator(".ytick text")).to_have_count(len(names))
+    assert set(page.locator(".ytick text").all_text_contents()) >= set(names[:-1])
     open_page(page, "Data")
     press(page, "Columns", "tab")
     expect(page.locator(".legendtext")).to_have_text([AWKWARD[8], AWKWARD[7], AWKWARD[0]])
@@ -141,7 +141,7 @@ def test_awkward_names_show_literally_on_every_page(server, page):
     assert labels and labels <= set(names)
     expect(page.locator("#n")).to_contain_text(AWKWARD[0])
     open_page(page, "Evaluate")
-    expect(page.locator(".xtick")).to_have_text([AWKWARD[8], AWKWARD[7], AWKWARD[0]])
+    expect(page.locator(".xtick text")).to_have_text([AWKWARD[8], AWKWARD[7], AWKWARD[0]])
     expect(main(page).locator("img")).to_have_count(0)
 
 

@@ -12,7 +12,10 @@ import criteria
 from criteria import TreeClassifier, TreeRegressor
 
 EXCEPTIONS = {
-    "check_class_weight_classifiers": "A tree grown to pure leaves ignores weights. The check limits scikit-learn's own tree with min_weight_fraction_leaf, which we lack; with a leaf size, the test below passes it.",
+    "check_class_weight_classifiers": (
+        "A tree grown to pure leaves ignores weights. The check limits scikit-learn's own tree with "
+        "min_weight_fraction_leaf, which we lack. With a leaf size instead, it passes below."
+    ),
 }
 
 
