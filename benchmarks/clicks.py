@@ -22,9 +22,11 @@ _LOCAL = ("--server.address=127.0.0.1", "--browser.serverAddress=localhost", "--
 _WATCH = """() => {
     window.watcher?.disconnect();
     window.began = window.painted = null;
-    for (const kind of ['pointerdown', 'change']) addEventListener(kind, () => (window.began ??= performance.now()), {capture: true, once: true});
-    window.watcher = new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => (window.painted = performance.now()))));
-    window.watcher.observe(document.querySelector('[data-testid=stMain]'), {subtree: true, childList: true, characterData: true});
+    const begin = () => (window.began ??= performance.now()), paint = () => (window.painted = performance.now());
+    for (const kind of ['pointerdown', 'change']) addEventListener(kind, begin, {capture: true, once: true});
+    window.watcher = new MutationObserver(() => requestAnimationFrame(() => setTimeout(paint)));
+    const changes = {subtree: true, childList: true, characterData: true};
+    window.watcher.observe(document.querySelector('[data-testid=stMain]'), changes);
 }"""
 _QUIET = "window.painted && performance.now() - window.painted > 600"
 

@@ -1,4 +1,4 @@
-"""A hundred visitors at once. Each is a websocket that says what a browser would, since 100 browsers need more cores."""
+"""A hundred visitors at once. Each is a websocket that says what a browser would, as 100 browsers need more cores."""
 
 import asyncio
 import random

@@ -1,5 +1,7 @@
 """What runs on every click, before the page. It imports little, so that a cold server answers at once."""
 
+import os
+
 import streamlit as st
 
 from criteria.catalogue import APP_FOLDER
@@ -23,7 +25,13 @@ def page(name: str) -> st.Page:
 
 
 def _needs_sign_in() -> bool:
-    return st.secrets.load_if_toml_exists() and "auth" in st.secrets and not st.user.get("is_logged_in")
+    if st.secrets.load_if_toml_exists():
+        return "auth" in st.secrets and not st.user.get("is_logged_in")
+    # Streamlit treats an unreadable file as none, which would let everyone in over a typo.
+    if any(map(os.path.exists, st.get_option("secrets.files"))):
+        st.error("The host’s secrets.toml cannot be read, so the app stays closed. The server’s log says why.")
+        st.stop()
+    return False
 
 
 def main() -> None:

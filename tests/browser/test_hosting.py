@@ -64,6 +64,14 @@ def test_no_page_shows_a_table_before_sign_in(page, tmp_path):
             expect(page.get_by_role("button", name="Sign in")).to_be_visible()
 
 
+def test_a_broken_sign_in_file_keeps_the_app_closed(page, tmp_path):
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit/secrets.toml").write_text("[auth]\nclient_id = unquoted\n")
+    with serving(cwd=tmp_path) as server:
+        visit(page, f"{server.url}/gains", "text=stays closed")
+        expect(page.locator(".ss-heading")).to_have_count(0)
+
+
 def test_it_works_under_a_sub_path_behind_the_documented_nginx(page, need, tmp_path):
     need(shutil.which("nginx"), "This test needs nginx on PATH: `apt-get install nginx-light`, for example.")
     [location] = re.findall(r"```nginx\n(location.*?)```", (ROOT / "docs/hosting.md").read_text(encoding="utf-8"), re.S)
