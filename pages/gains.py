@@ -11,7 +11,7 @@ gains = cached.gains(view)
 
 show.heading("Why this split?", verdict(gains))
 with st.container():
-    show.text(*reasons(gains))
+    show.text(*reasons(gains, view.criterion))
 nodes.breadcrumb(view)
 gain_table.gain_table(view)
 

@@ -14,7 +14,7 @@ view = state.current_view()
 gains, tree = cached.root_gains(view), cached.tree(view)
 
 show.heading("Where does the tree split first?", verdict(gains))
-show.text(*reasons(gains))
+show.text(*reasons(gains, view.criterion))
 
 left, right = st.columns(2, gap="medium")
 with left:

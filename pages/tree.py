@@ -1,6 +1,7 @@
 """Tree: what tree results, and what happens if it splits differently."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import streamlit as st
 
@@ -43,9 +44,9 @@ def open_node(path: Path) -> None:
     state.change(tab="overrule" if tab == "overrule" else "")
 
 
-def draw(shown: Tree, what: Hashable, selected: NodeId | None) -> None:
+def draw(shown: Tree, what: Hashable, selected: NodeId | None, **options: Any) -> None:
     with picture:
-        nodes.viewer(view, shown, what, selected, open_node, lit=tab == "trace" and selected is not None)
+        nodes.viewer(view, shown, what, selected, open_node, **options)
         nodes.key_to_the_tree(tree, "Click a node; drag to move.")
 
 
@@ -53,11 +54,12 @@ if tab == "steps":
     with place:
         done, upcoming = node_details.steps(view)
     so_far = after_steps(tree, done)
-    draw(so_far, (view.recipe, done), None if upcoming is None else so_far.nearest(tree.path(upcoming)))
+    framed = None if upcoming is None else so_far.nearest(tree.path(upcoming))
+    draw(so_far, (view.recipe, done), framed, steady=True, height=min(110 + 100 * tree.depth, 380))
 elif tab == "trace":
     with place:
         leaf = tracing.tracing(view)
-    draw(tree, view.recipe, leaf)
+    draw(tree, view.recipe, leaf, lit=leaf is not None)
 else:
     draw(tree, view.recipe, cached.node(view))
     with place:

@@ -22,6 +22,7 @@ def blocks(name):
 @pytest.mark.parametrize("name", [name for name in PAGES if blocks(name)])
 def test_the_examples_run_and_print_what_they_show(name, tmp_path, monkeypatch, capsys, own_criteria):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "sales.csv").write_text("day;amount;region\n03/04/2026;1,5;1\n05/04/2026;2,5;2\n")
     names = {}
     for language, code in blocks(name):
         if language == "python":

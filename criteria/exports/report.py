@@ -46,7 +46,7 @@ def _curves(criteria: Sequence[Criterion]) -> Iterator[Markup]:
 
 def _gains(gains: Gains, criterion: Criterion) -> Iterator[Markup]:
     yield say("<h2>Gains at the root</h2>")
-    yield _paragraph(Markup(" ").join(reasons(gains)))
+    yield _paragraph(Markup(" ").join(reasons(gains, criterion)))
     features = leading_features(gains, criterion)
     yield gain_html(gains, features[:MOST_FEATURES])
     if len(features) > MOST_FEATURES:

@@ -15,7 +15,6 @@ from criteria.tree.nodes import Fork, Node, NodeId, Stop
 from criteria.tree.tree import Tree
 
 INK = "#1F2430"
-_BAR_WIDTH = 96
 MOST_BRANCHES = 14
 
 
@@ -50,7 +49,7 @@ def legible_part(tree: Tree, focus: NodeId = 0, most_leaves: int = 16) -> set[No
     open_below(0, most_leaves)
     if focus not in opened:
         opened.update(fork.id for fork, _ in tree.steps(tree.path(focus)))
-        open_below(focus, 4)
+        open_below(focus, min(most_leaves, 4))
     return opened
 
 
@@ -77,7 +76,7 @@ def _lines(text: str, width: int, most: int = 3) -> str:
     return "<BR/>".join(map(_label_text, lines or [text]))
 
 
-def _bar(tree: Tree, node: Node) -> str:
+def _bar(tree: Tree, node: Node, length: int) -> str:
     if tree.classes:
         shares, colours = (
             tree.sums[node.id] / tree.weights[node.id],
@@ -86,10 +85,10 @@ def _bar(tree: Tree, node: Node) -> str:
     else:
         level = _level(tree, node)
         shares, colours = np.array([level, 1 - level]), [ACCENT, NEUTRAL + "40"]
-    widths = np.diff(np.round(np.concatenate([[0], shares.cumsum()]) * _BAR_WIDTH)).astype(int)
+    widths = np.diff(np.round(np.concatenate([[0], shares.cumsum()]) * length)).astype(int)
     cell = '<TD BGCOLOR="{}" WIDTH="{}" HEIGHT="7" FIXEDSIZE="TRUE"></TD>'
     cells = "".join(cell.format(colour, width) for colour, width in zip(colours, widths, strict=True) if width)
-    size = f'WIDTH="{_BAR_WIDTH}" HEIGHT="7" FIXEDSIZE="TRUE"'
+    size = f'WIDTH="{length}" HEIGHT="7" FIXEDSIZE="TRUE"'
     return f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0" {size}><TR>{cells}</TR></TABLE>'
 
 
@@ -130,7 +129,11 @@ def _card(tree: Tree, node: Node, folded: int, style: Style) -> str:
         impurity = f"{tree.measure.symbol} {rounded(node.impurity)}"
         details = [*_packed(counts), *_packed([*details, impurity])]
     details += ["made by hand"] * by_hand + ["approximate"] * (isinstance(node, Fork) and node.approximate)
-    rows = [f'<FONT POINT-SIZE="15"><B>{_lines(title, 16, 2)}</B></FONT>', _bar(tree, node), *map(_label_text, details)]
+    rows = [
+        f'<FONT POINT-SIZE="15"><B>{_lines(title, 16, 2)}</B></FONT>',
+        _bar(tree, node, 60 if style.compact else 96),
+        *map(_label_text, details),
+    ]
     rows += [f"<B>+ {folded:,} below</B>"] * bool(folded)
     fill = NEUTRAL + "10" if node.id in style.muted else _fill(tree, node)
     colour, border = (MARK, 4) if node.id in style.marked else (MARK, 2) if by_hand else (NEUTRAL, 1)

@@ -156,12 +156,13 @@ def _lead(gains: Gains, winner: Candidate, tally: Tally) -> Markup:
     return effect + say(" Under {} it gains {}, against {} for {}.", *scores)
 
 
-def reasons(gains: Gains) -> list[Markup]:
-    """Why the criteria pick what they do, and any ties."""
+def reasons(gains: Gains, quoted: Criterion | None = None) -> list[Markup]:
+    """Why the criteria pick what they do, and any ties. Where they agree, the gains given are those of `quoted`."""
     picks = _picks(gains)
     if gains.data.is_pure:
         return []
-    winners = [(group[0], group[0].tally) for split, group in picks.items() if split and group[0].tally]
+    speakers = (max(group, key=lambda winner: winner.criterion == quoted) for split, group in picks.items() if split)
+    winners = [(winner, winner.tally) for winner in speakers if winner.tally]
     said = [_lead(gains, *winners[0])] if len(winners) == 1 or (winners and not gains.data.classes) else []
     if len(winners) > 1 and gains.data.classes:
         features = [winner.feature for winner, _ in winners]

@@ -32,7 +32,7 @@ class Sweep {
     this.chart = make("div", { class: "ss-chart" });
     this.readout = make("div", { class: "ss-readout" });
     this.missing = make("div", { class: "ss-missing" });
-    parent.append(make("div", { class: "ss-own ss-sweep" }, make("div", {}, this.chart, this.missing), this.readout));
+    parent.append(make("div", { class: "ss-own ss-sweep" }, this.chart, this.readout, this.missing));
     new ResizeObserver(() => this.data?.axis && this.chart.clientWidth !== this.width && this.draw()).observe(this.chart);
   }
 

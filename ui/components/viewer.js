@@ -32,7 +32,8 @@ class Viewer {
   }
 
   update(data, report) {
-    Object.assign(this, { report, tallest: data.height });
+    if (data.steady !== this.steady) this.source = null;
+    Object.assign(this, { report, tallest: data.height, steady: data.steady });
     if (data.table !== this.table) Object.assign(this, { table: data.table, moved: false });
     if (data.svg !== this.source) {
       const anchor = this.moved && [data.selected, "n"].find((id) => this.node(id));
@@ -75,10 +76,10 @@ class Viewer {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
     const { width, height } = this.size, room = (this.room = this.root.clientWidth), tallest = this.tallest * rem;
     const scale = Math.max(Math.min(room / width, tallest / height, 1.2 * rem), smallest);
-    const tall = Math.min(Math.max(height * scale, 150), tallest);
+    const tall = this.steady ? tallest : Math.min(Math.max(height * scale, 150), tallest);
     this.pane.style.height = `${tall}px`;
     this.moved = smallest === 0 && scale < LEGIBLE;
-    this.place({ scale, x: (room - width * scale) / 2, y: Math.max((tall - height * scale) / 2, 0) });
+    this.place({ scale, x: (room - width * scale) / 2, y: this.steady ? 0 : Math.max((tall - height * scale) / 2, 0) });
     this.reveal(this.selected || "n");
   }
 

@@ -196,7 +196,7 @@ def sandbox(view: View) -> None:
     _gaps(view, splits, _CLASSES[0])
     rows = [
         [
-            say("{}: ({:.0f}, {:.0f}) and ({:.0f}, {:.0f})", strong(name), *sums.ravel()),
+            say("{}: ({:.0f},&nbsp;{:.0f}) and&nbsp;({:.0f},&nbsp;{:.0f})", strong(name), *sums.ravel()),
             *(_gain(view, c, sums) for c in criteria),
         ]
         for name, sums in splits.items()

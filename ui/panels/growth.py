@@ -10,7 +10,7 @@ from criteria.teaching.trees import cost_of_overruling
 from ui import cached, show, sources, state, widgets
 from ui.view import View
 
-_DEPTHS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16)
+_DEPTHS = (1, 2, 3, 4, 5, 6, 8, 12)
 _NO_LIMIT = "no limit"
 
 
@@ -28,6 +28,7 @@ def limits(view: View) -> None:
             "depth",
             options=[*map(str, depths), _NO_LIMIT],
             required=True,
+            wrap=True,
             label_visibility="collapsed",
         )
         changed = sum(

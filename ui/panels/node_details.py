@@ -24,7 +24,7 @@ _SAMPLE_ROWS = 50
 
 def _rivals(view: View) -> None:
     gains = cached.gains(view)
-    show.text(verdict(gains), *reasons(gains))
+    show.text(verdict(gains), *reasons(gains, view.criterion))
     if not gains.data.is_pure:
         gain_table.rivals(view, _RIVALS)
 

@@ -62,8 +62,10 @@ def viewer(
     lit: bool = False,
     most_leaves: int = 16,
     height: int = 440,
+    steady: bool = False,
 ) -> None:
-    """`what` tells this tree from the others of the view's dataset. `lit` dims all but the way to `selected`."""
+    """`what` tells this tree from the others of the view's dataset. `lit` dims all but the way to `selected`.
+    `steady` keeps the full height however small the tree is, so that the controls below stay put."""
     focus = selected or 0
     opened = frozenset(legible_part(tree, focus, most_leaves))
     # Only a branch too far right to be drawn anyway changes the drawing; selecting any other just restyles it.
@@ -75,6 +77,7 @@ def viewer(
         "selected": "" if selected is None else node_name(tree, selected),
         "lit": lit,
         "height": height,
+        "steady": steady,
         "table": str(hash(cached.data_key(view))),
     }
     components.mount("viewer", data, "viewer", lambda name: on_pick(path_of(name)))
