@@ -8,12 +8,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import infer_dtype
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils import Tags, check_consistent_length, compute_class_weight
+from sklearn.utils import Tags, compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from criteria.criterion import Criterion, Task
 from criteria.dataset import Dataset
+from criteria.errors import InputError
 from criteria.registry import find
 from criteria.tree.growing import grow_with
 from criteria.tree.pruning import prune, pruning_path
@@ -61,7 +62,8 @@ class _TreeEstimator(BaseEstimator):
                 validate_data(self, table, reset=reset, dtype=None, ensure_all_finite=False), copy=False
             )
         names = getattr(self, "feature_names_in_", None)
-        return frame.set_axis([f"x{i}" for i in range(frame.shape[1])] if names is None else names, axis=1)
+        names = [f"x{i}" for i in range(frame.shape[1])] if names is None else names.tolist()
+        return frame if frame.columns.tolist() == names else frame.set_axis(names, axis=1)
 
     def _targets(self, y: ArrayLike) -> np.ndarray:
         if y is None:
@@ -71,8 +73,9 @@ class _TreeEstimator(BaseEstimator):
         return column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
 
     def _fit(self, frame: pd.DataFrame, y: np.ndarray, weights: ArrayLike | None) -> Self:
-        check_consistent_length(frame, y)
-        target, features = "y", list(frame.columns)
+        if len(frame) != len(y):
+            raise InputError(f"X has {len(frame):,} rows and y has {len(y):,}: inconsistent numbers of samples.")
+        target, features = "y", frame.columns.tolist()
         while target in features:
             target += "_"
         frame = frame.assign(**{target: y})

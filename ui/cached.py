@@ -109,6 +109,11 @@ def remembered(view: View, what: Hashable, make: Callable[[], Value], size: Call
         return store.get(key, make, size)
 
 
+def in_turn(view: View, make: Callable[[], Value]) -> Callable[[], Value]:
+    """For a download that goes through the whole table, and is made outside the session."""
+    return _turn(cells(data(view)) > LARGE_CELLS)(make)
+
+
 def criteria(view: View) -> tuple[Criterion, ...]:
     """Those on show: the defaults, and the others that were asked for and apply."""
     rows = plain_data(view)

@@ -136,7 +136,13 @@ def test_any_damage_to_a_saved_tree_gives_a_message_or_a_tree_that_works(credit)
 def test_downloaded_cells_that_look_like_formulas_stay_text_and_numbers_stay_numbers():
     frame = pd.DataFrame({"=name": pd.Categorical(["=1+1", "+a", "-b", "@c", "d"]), "n": [-1.5, 2, -3, 4, None]})
     rows = list(csv.reader(io.StringIO(to_csv(frame).decode("utf-8-sig"))))
-    assert rows == [["'=name", "n"], ["'=1+1", "-1.5"], ["'+a", "2.0"], ["'-b", "-3.0"], ["'@c", "4.0"], ["d", ""]]
+    assert rows == [["'=name", "n"], ["'=1+1", "-1.5"], ["'+a", "2"], ["'-b", "-3"], ["'@c", "4"], ["d", ""]]
+
+
+def test_a_downloaded_table_reads_back_as_it_was():
+    frame = awkward_table().rename(columns={"at\ntime": "at"})
+    frame = criteria.read_table(frame.to_csv(index=False).encode()).frame
+    pd.testing.assert_frame_equal(criteria.read_table(to_csv(frame)).frame, frame, check_exact=True)
 
 
 def test_a_second_table_may_differ_in_letter_case():

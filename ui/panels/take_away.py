@@ -22,7 +22,7 @@ _MOST_LEAVES_TO_READ = 64
 
 def report_button(view: View) -> None:
     make = partial(report, cached.plain_data(view), view.recipe, cached.criteria(view), view.source.title)
-    widgets.download("Report (HTML)", make, "splitscope-report.html", "text/html")
+    widgets.download("Report (HTML)", cached.in_turn(view, make), "splitscope-report.html", "text/html")
 
 
 def _open_saved(content: bytes, name: str) -> None:
@@ -49,7 +49,10 @@ def _predictions(view: View) -> None:
             store.put(key, (name, table))
 
     widgets.download(
-        "Predictions for this table", lambda: to_csv(predictions(tree, frame)), "predictions.csv", "text/csv"
+        "Predictions for this table",
+        cached.in_turn(view, lambda: to_csv(predictions(tree, frame))),
+        "predictions.csv",
+        "text/csv",
     )
     widgets.uploader("Or predict another table with the same columns", "to_predict", receive)
     if held := store.find(key):
