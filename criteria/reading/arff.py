@@ -36,7 +36,7 @@ def read(data: bytes, encoding: str, progress: Progress) -> Grid:
     # Blank lines stand in for the declarations, so that messages give the file's own line numbers.
     rows = b"\n" * data.count(b"\n", 0, marker.end()) + _dense(data[marker.end() :], types)
     if any(sign in rows for sign in (b"'", b'"', b"%")):
-        rows = QUOTED_CELL_OR_COMMENT.sub(_as_csv, rows)
+        rows = QUOTED_CELL_OR_COMMENT.sub(delimited.as_csv, rows)
     grid = delimited.split(rows or b"\n", ",", Reading("arff", encoding), progress, missing=[])
     absent = [Cells.of(pa.nulls(len(grid.lines), pa.string()))] * (len(types) - len(grid.columns))
     kinds = {
@@ -45,18 +45,12 @@ def read(data: bytes, encoding: str, progress: Progress) -> Grid:
         for start, kind in KINDS.items()
         if declared.lower().startswith(start)
     }
-    names = [_unquoted(name).decode(errors="replace").strip() for name, _ in attributes]
+    names = [_name(name) for name, _ in attributes]
     return replace(grid, columns=grid.columns + absent, names=names, kinds=kinds)
 
 
-def _unquoted(token: bytes) -> bytes:
-    if not re.fullmatch(QUOTED, token):
-        return token
-    return re.sub(rb"\\(.)", lambda escape: b" " if escape[1] in b"nrt" else escape[1], token[1:-1])
-
-
-def _as_csv(found: re.Match[bytes]) -> bytes:
-    return b'"' + _unquoted(found[1]).replace(b'"', b'""') + b'"' if found[1] else b""
+def _name(token: bytes) -> str:
+    return (delimited.unquoted(token) if re.fullmatch(QUOTED, token) else token).decode(errors="replace").strip()
 
 
 def _dense(rows: bytes, types: list[bytes]) -> bytes:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 
 import numpy as np
 
@@ -15,9 +16,11 @@ SECTIONS = 50
 SUM = (
     r"(?:grand |sub-?)?totals?|totale?s?|sum|summe|gesamt|insgesamt|totaal|somme|suma|razem|итого|всего|合计|总计|合計"
 )
-SUMMARY = r"all|overall|average|avg|mean|median|count|min|max|std"
+SUMMARY = r"(?P<whole>all|overall)|(?P<mean>average|avg|mean)|median|count|min|max|std"
 TOTAL = re.compile(rf"(?:(?P<sum>{SUM})|{SUMMARY})[:.]?(?: .*)?|.* (?P<part>total)", re.IGNORECASE)
-REMARK = r"(?i:[*†‡©]+ ?\S.*|(?:#|//) .*|```.*|\(?\d+ rows?\b.*|(?:sources?|notes?|quelle|fuente|fonte)\b.*|[^:]+: .*)"
+COMMENT = r"(?:#|//) .*|```.*"
+FOOTNOTE = rf"(?i:[*†‡©]+ ?\S.*|{COMMENT}|\(?\d+ rows?\b.*|(?:sources?|notes?|quelle|fuente|fonte)\b.*|.*:)"
+REMARK = rf"{FOOTNOTE}|[^:]+: .*"
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,22 +59,36 @@ def _trim_end(rows: Rows, section: np.ndarray, found: dict[str, list[int]]) -> N
         elif _is_footnote(rows, row) or rows.is_rule(row):
             found["a title or footnote"].append(row)
         else:
+            found["a title or footnote"] += _closing_block(rows, section[: end + 1])
             return
+
+
+def _closing_block(rows: Rows, section: np.ndarray) -> list[int]:
+    """A legend or "key, value" lines: thin rows below a gap, under a title or with words among values."""
+    most = min(rows.width - 1, max(2, rows.width // 2))
+    thin = list(takewhile(lambda row: rows.filled[row] <= most, section[:0:-1][:30].tolist()))
+    block = list(dropwhile(lambda row: not rows.follows_gap(row), reversed(thin)))
+    return block if len(block) > 1 and (_is_footnote(rows, block[0]) or any(map(rows.is_all_words, block))) else []
 
 
 def _is_footnote(rows: Rows, row: int) -> bool:
     entries = rows.entries(row)
     position, text = next(iter(entries.items()))
-    if len(entries) >= rows.width or is_value(text) or rows.recurs(row, position, len(rows.copies(row))):
+    if is_value(text) or rows.recurs(row, position, len(rows.copies(row))):
         return False
     usual = [other for other in rows.sample[position] if other and other != text]
-    is_marked = re.fullmatch(rf"{REMARK}|.*:", text) and not any(re.fullmatch(REMARK, other) for other in usual)
+    is_marked = re.fullmatch(REMARK, text) and not any(re.fullmatch(REMARK, other) for other in usual)
+    if len(entries) >= rows.width:  # A sentence can hold the delimiter.
+        cannot_be_data = len(entries) > rows.width or (rows.is_all_words(row) and rows.worded <= {position})
+        return bool(is_marked and cannot_be_data and re.fullmatch(FOOTNOTE, text))
     is_prose = text.count(" ") >= 2 + max((other.count(" ") for other in usual), default=0)
     if len(entries) > 1:
         is_short = rows.grid.lengths[row] < rows.width or not any(map(is_value, entries.values()))
-        return bool(
-            (is_marked and (is_short or len(entries) == 2)) or (is_prose and is_short and rows.follows_gap(row))
-        )
+        is_pair = len(entries) == 2 and (rows.follows_gap(row) or re.fullmatch(FOOTNOTE, text))
+        return bool((is_marked and (is_short or is_pair)) or (is_prose and is_short and rows.follows_gap(row)))
+    if not (rows.follows_gap(row) or rows.repeats(position) or rows.grid.lengths[row] == 1):
+        # Among names, a long name is no sentence: Maria de la Cruz.
+        is_prose = is_prose and sum(word.islower() for word in text.split()) > 2
     is_apart = rows.follows_gap(row) and (rows.repeats(position) or rows.grid.lengths[row] == 1)
     return is_word(text) and bool(is_marked or is_prose or is_apart or position in rows.typed)
 
@@ -88,7 +105,9 @@ def _is_total(rows: Rows, row: int, above: np.ndarray, depth: int = 0) -> bool:
         return False
     figures, says_sum = list(_each_figure(rows, row, above)), bool(label["sum"] or label["part"])
     alone = all(TOTAL.fullmatch(other) for other in words.values())
-    agreeing = sum(figure.is_sum or (figure.is_mean and not says_sum) for figure in figures)
+    may_sum = says_sum or label["whole"]
+    may_average = (label["mean"] or label["whole"]) and len(above) * len(figures) > 2
+    agreeing = sum(bool((may_sum and figure.is_sum) or (may_average and figure.is_mean)) for figure in figures)
     if agreeing and 2 * agreeing >= len(figures) and (alone or says_sum):
         return True
     if not alone:
@@ -111,7 +130,8 @@ def _is_unlabelled_total(rows: Rows, row: int, above: np.ndarray) -> bool:
         if not figure.is_sum:
             return False
         agreeing += 1
-    return agreeing >= (1 if has_blanks and rows.worded else 2)
+    lacks_name = rows.worded and min(rows.worded) < min(rows.entries(row))
+    return agreeing >= (1 if lacks_name else 2)
 
 
 def _each_figure(rows: Rows, row: int, above: np.ndarray) -> Iterator[Figure]:
@@ -139,7 +159,7 @@ def _section_titles(rows: Rows, body: np.ndarray, first: int) -> list[int]:
     short = body[(rows.filled[body] == 1) | (rows.grid.lengths[body] < rows.width)]
     if not len(short):
         return []
-    marked = matching(cells.values, r"(?:#|//) .*|```.*")
+    marked = matching(cells.values, COMMENT)
     titles = short[marked[cells.codes[short]]].tolist()
     lone = short[rows.filled[short] == 1]
     if first in rows.typed:

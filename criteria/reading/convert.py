@@ -9,12 +9,13 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from criteria.errors import InputError
+from criteria.formats import plural
 from criteria.reading import dates, labels, numbers
 from criteria.reading.cells import mask
 from criteria.reading.columns import Column, Readings
 from criteria.reading.grid import Grid
 from criteria.reading.options import ReadOptions
-from criteria.reading.table import Note, Suspect, counted, listed, quoted
+from criteria.reading.table import Note, Suspect, first_few, quoted
 
 
 class Converter:
@@ -51,8 +52,8 @@ class Converter:
 
     def _numbers(self, column: Column, readings: Readings) -> np.ndarray:
         texts, comma = column.cells.values, readings.proves_other
-        if not self.grid.is_text and readings.ambiguous.any():
-            # A number that a workbook or Parquet file stores as a number is written with a point, and is no guess.
+        if self.grid.reading.format == "parquet" and readings.ambiguous.any():
+            # A number that is stored as a number is written with a point, and is no guess.
             stored = readings.ambiguous & ~mask(pc.match_substring(texts, ","))
             readings = Readings.of(readings.usual, np.where(stored, readings.usual, readings.other))
         if comma is None and readings.ambiguous.any():
@@ -105,7 +106,7 @@ class Converter:
         stray = (column.words < 0) & ~readings.valid
         if stray.any():
             at = np.flatnonzero(cells.by_row(stray))
-            places = listed((f"{quoted(cells.text(row))} on {self.grid.place(self.rows[row])}" for row in at), len(at))
+            places = first_few(at, lambda row: f"{quoted(cells.text(row))} on {self.grid.place(self.rows[row])}")
             if not readings.valid.any() and column.position in dict(self.options.kinds):
                 raise InputError(f"{quoted(column.name)} cannot be read as {column.kind}s: it holds {places}.")
             switch = self.options.with_kind(column.position, "category")
@@ -113,9 +114,8 @@ class Converter:
                 column, f"not a {column.kind}, so read as missing: {places}.", True, switch, "Read as a category"
             )
         if (worded := column.words > 0).any():
-            found = cells.values.filter(worded).unique().to_pylist()
-            words = listed(map(quoted, found), len(found))
-            self._note(column, f"{counted(cells.counts[worded].sum(), 'cell')} read as missing: {words}.")
+            words = first_few(cells.values.filter(worded).unique().to_pylist())
+            self._note(column, f"{plural(cells.counts[worded].sum(), 'cell')} read as missing: {words}.")
 
     def _settle_code(self, column: Column, values: np.ndarray) -> np.ndarray:
         code = numbers.suspect_code(values, column.cells.counts)
@@ -128,9 +128,9 @@ class Converter:
         rows, settled = int(column.cells.counts[holds].sum()), column.position in self.options.missing_codes
         switch = self.options.with_missing_code(column.position, missing=not settled)
         if settled:
-            text = f"{code} is read as missing, in {counted(rows, 'row')}."
+            text = f"{code} is read as missing, in {plural(rows, 'row')}."
         else:
-            text = f"{code} is kept as a value, in {counted(rows, 'row')}. It may mean missing."
+            text = f"{code} is kept as a value, in {plural(rows, 'row')}. It may mean missing."
             self.suspects.append(Suspect(column.name, column.position, code, rows))
         self._note(column, text, False, switch, "Keep it as a value" if settled else "Read it as missing")
         return settled
@@ -149,7 +149,7 @@ class Converter:
             self._note(column, text, column.mostly_numbers, switch, "Read as numbers")
         category, merged = labels.category(cells, missing)
         if merged:
-            pairs = listed((f"{quoted(old)} as {quoted(new)}" for old, new in merged), len(merged))
+            pairs = first_few(merged, lambda pair: " as ".join(map(quoted, pair)))
             self._note(column, f"labels that differ only in case, spacing or a full stop are read as one: {pairs}.")
         return category
 

@@ -16,13 +16,18 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from criteria.errors import InputError
-from criteria.reading.cells import Cells
+from criteria.reading.cells import Cells, mask
 from criteria.reading.grid import LONGEST_LINE, SPARE_LINES, Grid, Progress, check_size, each_column, line_too_long
 from criteria.reading.options import DELIMITERS
 from criteria.reading.table import Note, Reading
 
 BLOCK = LONGEST_LINE
 SAMPLE_LINES = 100
+SAMPLE_BYTES = 65_536
+SINGLE_QUOTED = r"'(?:[^'\\\n]|\\.)*'"
+EDGES = r"(?m)^[ \t]+|[ \t]+$"
+NARROW_GAP = {" ": r"[ \t]+", "\t": r"\t"}
+WIDE_GAP = r"[ \t]{2,}|\t"
 QUOTED = r'"(?:[^"]|"")*"'
 
 
@@ -32,9 +37,10 @@ def read(data: bytes, encoding: str, chosen: str | None, progress: Progress) -> 
     if hint := re.match(rb'"?sep=([,;\t|])"?[,;\t|]*(?=\n)', data, re.IGNORECASE):
         declared, data = hint[1].decode(), data[hint.end() :]
     delimiter = chosen or declared or _sniff(_sample(data))
-    data = _without_padding(data, delimiter)
+    reading = Reading("text", encoding, delimiter)
+    data, delimiter = _without_padding(_double_quoted(data, delimiter), delimiter)
     bare_na = _quotes_its_text(_sample(data), delimiter) and b"NA" in data
-    grid = split(data, delimiter, Reading("text", encoding, delimiter), progress, missing=["NA"] if bare_na else [])
+    grid = split(data, delimiter, reading, progress, missing=["NA"] if bare_na else [])
     if bare_na and re.search(rb"NA(?<![^\n,;\t| ]NA)(?![^\n,;\t| ])", data):
         return replace(grid, notes=(Note("The file quotes its text, so NA without quotes is read as missing."),))
     return grid
@@ -68,38 +74,71 @@ def split(data: bytes, delimiter: str, reading: Reading, progress: Progress, *, 
 
 
 def _sample(data: bytes) -> str:
-    lines = (line for line in io.BytesIO(data[:BLOCK]) if line != b"\n")
-    return b"".join(islice(lines, SAMPLE_LINES)).decode(errors="replace")
+    """The first lines that are not empty, each of them whole."""
+    lines = io.BytesIO(data[:BLOCK].lstrip(b"\n")).readlines(SAMPLE_BYTES)
+    return b"".join(islice((line for line in lines if line != b"\n"), SAMPLE_LINES)).decode(errors="replace")
 
 
 def _sniff(sample: str) -> str:
-    # Spaces that align columns or pad cells would count as empty cells against the true delimiter.
-    sample = sample[:65_536].replace("\0", "")
-    if re.match(r"[^\t\n]*\d  +\d", sample):
-        sample = sample.replace("\t", " ")
-    squeezed = re.sub(r"(?m)^ +| +$|(?<=[ ,;|\t]) +", "", sample)
-    dialect = clevercsv.Sniffer().sniff(squeezed, delimiters=list(DELIMITERS))
+    # Padding is no part of a cell, and would count as a row of empty ones. Two spaces may still hold an empty cell.
+    unpadded = re.sub(r"(?<=[,;|\t]) +|(?<! ) +(?=[,;|\t])|(?<=  ) +|\0", "", sample[:SAMPLE_BYTES])
+    dialect = clevercsv.Sniffer().sniff(unpadded, delimiters=list(DELIMITERS))
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
-def _without_padding(data: bytes, delimiter: str) -> bytes:
-    """Remove the spaces that would hide an opening quote, or make empty cells of aligned columns."""
+def _double_quoted(data: bytes, delimiter: str) -> bytes:
+    """Weka and SQL tools put text in single quotes."""
+    mark = re.escape(delimiter)
+    cell = rf"(?<![^{mark}\n]) *({SINGLE_QUOTED}) *?(?![^{mark}\n])"
+    if "'" not in (sample := _sample(data)) or "'" in re.sub(cell, "", sample) or b'"' in data:
+        return data
+    return re.sub(cell.encode(), as_csv, data)
+
+
+def unquoted(token: bytes) -> bytes:
+    """The text within quotes that escape with a backslash."""
+    return re.sub(rb"\\(.)", lambda escape: b" " if escape[1] in b"nrt" else escape[1], token[1:-1])
+
+
+def as_csv(found: re.Match[bytes]) -> bytes:
+    """The match's first group in the quotes of CSV, or nothing if it has none."""
+    return b'"' + unquoted(found[1]).replace(b'"', b'""') + b'"' if found[1] else b""
+
+
+def _without_padding(data: bytes, delimiter: str) -> tuple[bytes, str]:
+    """The text without the blanks that align columns or hide an opening quote, and what then parts its cells."""
     if delimiter == " ":
         data = data.removeprefix(b"# ")  # NumPy writes its header as a comment.
         if _is_single_spaced(data):
-            return data
-        return _substitute(_substitute(data, rf"({QUOTED}|[^ \t\n]+)[ \t]*", r"\1 "), r"(?m)^[ \t]+| $", "")
+            return data, " "
+    if delimiter in NARROW_GAP and _only_wide_gaps_line_up(_sample(data), NARROW_GAP[delimiter]):
+        return _substitute(_substitute(data, EDGES, ""), WIDE_GAP, "\t"), "\t"
+    if delimiter == " ":
+        return _substitute(_substitute(data, rf"({QUOTED}|[^ \t\n]+)[ \t]*", r"\1 "), EDGES, ""), " "
     mark = re.escape(delimiter)
-    if b'"' not in data or b' "' not in data or not re.search(f'{mark} +"'.encode(), data):
-        return data
-    return _substitute(data, rf" *({QUOTED}[^{mark}\n]*|[^{mark}\n]+)", r"\1")
+    if data.find(b' "', 0, data.rfind(b'"') + 1) >= 0 and re.search(f'{mark} +"'.encode(), data):
+        data = _substitute(data, rf" *({QUOTED}[^{mark}\n]*|[^{mark}\n]+)", r"\1")
+    return data, delimiter
+
+
+def _only_wide_gaps_line_up(sample: str, narrow: str) -> bool:
+    """Whether columns were aligned by eye: with runs of tabs or spaces, around cells that may hold a space."""
+    lines = [line for line in re.sub(QUOTED, "x", sample).split("\n") if line.strip()]
+    wide = {len(re.split(WIDE_GAP, line.strip())) for line in lines}
+    plain = {len(re.split(narrow, line.strip(" "))) for line in lines}
+    return len(wide) == 1 and wide != {1} and (len(plain) > 1 or max(wide) > max(plain))
 
 
 def _is_single_spaced(data: bytes) -> bool:
-    """Whether lines have one space for each gap of the first line, so that two in a row mean an empty cell."""
+    """Whether full lines have one space for each gap, so that two in a row mean an empty cell."""
     bare = _substitute(data, QUOTED, "x") if b'"' in data else data
-    gaps = len(_sample(bare).partition("\n")[0].split()) - 1
-    return b"\t" not in bare and bare.count(b" ") == gaps * _line_count(bare)
+    lines = pc.split_pattern(pa.array([bare], pa.large_binary()), "\n").flatten()
+    spaces = pc.count_substring(lines, " ").to_numpy()
+    gaps = np.bincount(spaces, spaces > 0).argmax()
+    padded = mask(pc.match_substring_regex(lines, "^ |  | $"))
+    if b"\t" in bare or padded[spaces == gaps].all():
+        return False
+    return not (pc.count_substring_regex(lines.filter(spaces > gaps), "[^ ]+").to_numpy() == gaps + 1).any()
 
 
 def _line_count(data: bytes) -> int:
@@ -123,7 +162,7 @@ def _quotes_its_text(sample: str, delimiter: str) -> bool:
     if '"' not in sample:
         return False
     cells = re.findall(rf"{QUOTED}|[^{re.escape(delimiter)}\n]+", sample.partition("\n")[2])
-    needless = sum(bool(re.fullmatch(rf'"[^"{re.escape(delimiter)}\n]+"', cell)) for cell in cells)
+    needless = sum(cell[0] == '"' and len(cell) > 2 and not {'"', delimiter, "\n"} & {*cell[1:-1]} for cell in cells)
     bare = sum(cell[0].isalpha() and cell not in ("NA", "NaN", "Inf", "TRUE", "FALSE") for cell in cells)
     return needless > bare
 

@@ -2,14 +2,18 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from decimal import Decimal
+from functools import partial
+from itertools import islice, pairwise, takewhile
 
 import numpy as np
 
 from criteria.reading.options import Kind
-from criteria.reading.rows import Rows, is_value, is_word
+from criteria.reading.rows import MISSING, Rows, is_value, is_word
 
 LEAD_ROWS = 100
+UNITS = "units or descriptions"
+YEAR = re.compile(r"(?:19|20)\d\d")
 ORANGE_KINDS: dict[str, Kind | None] = {"c": "number", "continuous": "number", "d": "category", "discrete": "category"}
 ORANGE_KINDS |= dict.fromkeys(["s", "string", "text", "t", "time", ""])
 ORANGE_ROLE = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=\S+)(?: |$))*")
@@ -41,6 +45,8 @@ def find_header(rows: Rows) -> Header:
     for index in range(start + 1, min(start + 12, len(lead) - 1)):
         if _supersedes(rows, lead[index], lead[start:index]):
             start = index
+    if start + 2 < len(lead) and _completes(rows, lead[start + 1], lead[start]):
+        return Header(lead[start + 1], found=True)
     header = _judge(rows, lead[start])
     if header.found:
         return header
@@ -76,10 +82,19 @@ def _supersedes(rows: Rows, row: int, above: list[int]) -> bool:
     return all(len(set(rows.entries(other).values())) < names - 1 for other in above)
 
 
+def _completes(rows: Rows, row: int, upper: int) -> bool:
+    """Whether this is the lower row of a header with merged cells: it repeats some names, and fills in the rest."""
+    shared = [at for at, text in rows.entries(upper).items() if text == rows.texts(row)[at]]
+    is_fuller = rows.filled[row] > rows.filled[upper] and rows.is_all_words(upper)
+    return bool(shared and is_fuller) and not any(rows.recurs(row, at, 2) for at in shared)
+
+
 def _are_details(rows: Rows, block: list[int], length: int) -> bool:
     """Whether the rows above a gap are prose or "key, value" lines, and not a first table with its header."""
     fits = all(rows.filled[row] <= 2 or rows.grid.lengths[row] != length for row in block)
     has_data = any(is_value(text) for row in block[1:] for text in rows.texts(row))
+    if not rows.typed and len(block) == 1 and rows.filled[block[0]] == rows.width:
+        return any(map(is_value, rows.texts(block[0])))  # Otherwise it is the header, set off by an empty line.
     return len(block) < 8 and fits and not (has_data and rows.is_all_words(block[0]))
 
 
@@ -94,8 +109,9 @@ def _is_caption(rows: Rows, row: int, names: int) -> bool:
 def _judge(rows: Rows, row: int) -> Header:
     entries, copies = rows.entries(row), _copies(rows, row)
     typed = {position: text for position, text in entries.items() if position in rows.typed}
-    values = [text for text in typed.values() if is_value(text)]
-    new_words = (at for at, text in typed.items() if is_word(text) and not rows.recurs(row, at, copies))
+    values = {at: text for at, text in typed.items() if rows.fits(at, text)}
+    others = (at for at, text in typed.items() if at not in values and text.lower() not in MISSING)
+    new_words = (at for at in others if not rows.recurs(row, at, copies))
     words = len(list(islice(new_words, max(1, len(values)))))
     if words and words >= len(values):
         return Header(row, found=True)
@@ -104,7 +120,7 @@ def _judge(rows: Rows, row: int) -> Header:
     new = [text for at, text in entries.items() if rows.repeats(at) and not rows.recurs(row, at, copies)]
     if values:
         named = words > 0 or any(map(is_word, new))
-        numbered = _is_series(values, after_words=named) and 2 * len(recurring) < len(entries)
+        numbered = _is_series(rows, values, after_words=named) and 2 * len(recurring) < len(entries)
         return Header(row, found=numbered, doubtful=numbered or words > 0)
     fewer, more = sorted((len(new), len(recurring)))
     by_chance = all(len(text) == 1 for text in recurring) and any(len(text) > 2 for text in new)
@@ -117,29 +133,31 @@ def _copies(rows: Rows, row: int) -> int:
     return len(copies) if np.all(np.diff(copies) > (1 if rows.is_all_words(row) else 4)) else 1
 
 
-def _is_series(texts: list[str], *, after_words: bool) -> bool:
-    """Whether numbers count up as names do: 0, 1, 2, or years, or wavelengths."""
-    if not all(re.fullmatch(r"\d{1,4}", text) for text in texts):
+def _is_series(rows: Rows, values: dict[int, str], *, after_words: bool) -> bool:
+    """Whether numbers count up as names do: 0, 1, 2, or wavelengths, or years above what are not years."""
+    texts = list(values.values())
+    if not all(re.fullmatch(r"\d{1,4}(?:\.\d{1,4})?", text) for text in texts):
         return False
-    steps = {int(right) - int(left) for left, right in pairwise(texts)}
-    are_years = all(1900 <= int(text) <= 2100 for text in texts)
-    if len(steps) != 1 or steps == {0}:
-        return are_years and len(set(texts)) == len(texts) > 2
-    counts_up = steps == {1} and (texts[0] == "0" or (after_words and len(texts) > 2))
-    return are_years or counts_up or len(texts) > 4
+    steps = {Decimal(right) - Decimal(left) for left, right in pairwise(texts)}
+    is_even = len(steps) == 1 and steps != {0}
+    if all(map(YEAR.fullmatch, texts)):
+        above_years = all(YEAR.fullmatch(text) for at in values for text in rows.sample[at] if is_value(text))
+        return not above_years and (is_even or len(set(texts)) == len(texts) > 2)
+    counts_up = steps == {1} and (texts[0] == "0" or (after_words and texts[0] == "1"))
+    return counts_up or (is_even and len(texts) > (2 if after_words else 4))
 
 
 def find_subheader(rows: Rows, header: int) -> Subheader:
-    below = rows.used[rows.used > header][:2]
-    if not len(below):
+    below = rows.used[rows.used > header][:3].tolist()
+    if not below:
         return Subheader()
-    row = int(below[0])
+    row = below[0]
     if rows.is_rule(row):
         return Subheader((row,), "a drawn line")
     if orange := _orange(rows, row):
         return orange
-    if len(below) > 1 and _are_units(rows, row):
-        return Subheader((row,), "units or descriptions", may_be_header=bool(rows.filled[row] >= rows.width))
+    if units := tuple(takewhile(partial(_are_units, rows), below[:-1])):
+        return Subheader(units, UNITS, may_be_header=bool(rows.filled[row] >= rows.width))
     return Subheader()
 
 
@@ -170,7 +188,4 @@ def _are_units(rows: Rows, row: int) -> bool:
     if not words:
         return set(entries.values()) == {"-"} and entries.keys() <= rows.typed
     units = {text for position, text in words.items() if position in rows.typed}
-    return len(units) > 1 or all(
-        position in rows.typed or text[0] + text[-1] in ("()", "[]") or (units and rows.repeats(position))
-        for position, text in words.items()
-    )
+    return len(units) > 1 or all(at in rows.typed or text[0] + text[-1] in ("()", "[]") for at, text in words.items())

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from criteria.errors import InputError
+from criteria.formats import plural
 from criteria.reading.asides import TOTAL, find_asides
 from criteria.reading.grid import Grid, check_size
-from criteria.reading.header import Header, Subheader, find_header, find_subheader
+from criteria.reading.header import UNITS, Header, Subheader, find_header, find_subheader
 from criteria.reading.options import Kind, ReadOptions
 from criteria.reading.rows import Rows, is_value
-from criteria.reading.table import Note, counted, listed, quoted
+from criteria.reading.table import Note, first_few, quoted
 
 HEADER_ONLY = "The file has a header but no rows of data. Add rows, or choose another file."
 
@@ -41,7 +42,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         header_row = int(grid.lines[header.row]) if header.found else 0
         notes += _header_notes(rows, header, subheader, options)
         body = _data_rows(rows, header, subheader, notes)
-        titles = _titles(rows, header.row, body, notes) if header.found else []
+        titles = _titles(rows, header.row, subheader, body, notes) if header.found else []
     notes += _check_lengths(rows, body, len(titles))
     names = _names(rows, titles, body, notes)
     check_size(len(body), len(names))
@@ -88,7 +89,7 @@ def _data_rows(rows: Rows, header: Header, subheader: Subheader, notes: list[Not
     asides = {"text above the table": above} | find_asides(rows, body, header.row if header.found else None)
     notes += [_skipped(rows, at, what) for what, at in asides.items() if len(at)]
     if empty := int(np.count_nonzero(rows.filled[body[0] :] == 0)):
-        notes.append(Note(f"Skipped {counted(empty, 'empty row')}."))
+        notes.append(Note(f"Skipped {plural(empty, 'empty row')}."))
     body = body[~np.isin(body, np.concatenate(list(asides.values())), kind="table")]
     if not len(body):
         raise InputError(HEADER_ONLY)
@@ -110,9 +111,11 @@ def _is_sparse_data(rows: Rows, row: int) -> bool:
 
 
 def _skipped(rows: Rows, at: np.ndarray, what: str) -> Note:
-    starts = ((row, next(iter(rows.entries(int(row)).values()), "")) for row in at)
-    places = (rows.grid.place(row) + (f" ({quoted(start)})" if start else "") for row, start in starts)
-    return Note(f"Skipped as {what}: {listed(places, len(at))}.")
+    def place(row: int) -> str:
+        start = next(iter(rows.entries(int(row)).values()), "")
+        return rows.grid.place(row) + (f" ({quoted(start)})" if start else "")
+
+    return Note(f"Skipped as {what}: {first_few(at, place)}.")
 
 
 def _refuse_second_table(rows: Rows, body: np.ndarray) -> None:
@@ -128,9 +131,13 @@ def _refuse_second_table(rows: Rows, body: np.ndarray) -> None:
             )
 
 
-def _titles(rows: Rows, header: int, body: np.ndarray, notes: list[Note]) -> list[str]:
+def _titles(rows: Rows, header: int, subheader: Subheader, body: np.ndarray, notes: list[Note]) -> list[str]:
     """The header's cells. R leaves it one cell short when it saves row names."""
     titles, first = rows.texts(header)[: rows.grid.lengths[header]], rows.grid.columns[0]
+    if subheader.holds == UNITS:
+        pairs = list(zip(titles, rows.texts(subheader.rows[0]), strict=False))
+        if any(lower and not upper for upper, lower in pairs[1:]):  # The upper row names groups of columns.
+            titles = [f"{upper} {lower}".strip() for upper, lower in pairs]
     is_short = np.all(rows.grid.lengths[body] == len(titles) + 1) and rows.written(len(titles), body).any()
     if is_short and titles[0] and len(first.values.take(first.codes[body]).unique()) == len(body):
         text = "Each row has one cell more than the header, so the first is read as the row's name."
@@ -147,7 +154,7 @@ def _check_lengths(rows: Rows, body: np.ndarray, named: int) -> list[Note]:
         if len(long := body[rows.written(position, body)]):
             raise InputError(
                 f"There are {grid.lengths[long[0]]} cells on {grid.place(long[0])}, but the table has "
-                f"{counted(expected, 'column')}. Put quotes around a value that holds the delimiter, or choose "
+                f"{plural(expected, 'column')}. Put quotes around a value that holds the delimiter, or choose "
                 "another delimiter or header row."
             )
     while expected > 1 and not rows.written(expected - 1, body).any() and grid.names is None:
@@ -160,7 +167,7 @@ def _check_lengths(rows: Rows, body: np.ndarray, named: int) -> list[Note]:
             f"The file looks truncated: it ends on {grid.place(short[0])} after {grid.lengths[short[0]]} of "
             f"{expected} cells. Save or download it again, or complete that line."
         )
-    places = listed(map(grid.place, short), len(short))
+    places = first_few(short, grid.place)
     return [Note(f"Some rows have fewer than {expected} cells; their last cells are read as missing: {places}.", True)]
 
 
@@ -169,7 +176,7 @@ def _names(rows: Rows, titles: list[str], body: np.ndarray, notes: list[Note]) -
     given = {position: " ".join(title.split()) for position, title in enumerate(titles) if title}
     kept = [at for at in range(len(rows.grid.columns)) if at in given or rows.written(at, body).any()]
     if empty := len(rows.grid.columns) - len(kept):
-        notes.append(Note(f"Skipped {counted(empty, 'empty column')}."))
+        notes.append(Note(f"Skipped {plural(empty, 'empty column')}."))
     names: dict[int, str] = {}
     taken, last_copy, renamed = set(given.values()), dict[str, int](), []
     for index, position in enumerate(kept):
@@ -179,10 +186,10 @@ def _names(rows: Rows, titles: list[str], body: np.ndarray, notes: list[Note]) -
             while name in taken:
                 last_copy[title] = last_copy.get(title, 1) + 1
                 name = f"{title} ({last_copy[title]})"
-            renamed.append(quoted(name))
+            renamed.append(name)
         last_copy.setdefault(title, 1)
         taken.add(name)
         names[position] = name
     if renamed:
-        notes.append(Note(f"Duplicate column names were numbered: {listed(renamed, len(renamed))}."))
+        notes.append(Note(f"Duplicate column names were numbered: {first_few(renamed)}."))
     return names

@@ -10,7 +10,7 @@ from criteria.errors import InputError
 from criteria.reading.cells import Cells
 from criteria.reading.grid import Grid, Progress, check_size, check_unpacked
 from criteria.reading.options import Kind
-from criteria.reading.table import Note, Reading, listed, quoted
+from criteria.reading.table import Note, Reading, first_few
 
 
 def read(raw: bytes, progress: Progress) -> Grid:
@@ -40,8 +40,8 @@ def _read(raw: bytes, progress: Progress) -> Grid:
             columns[name] = cells
     if any(len(cells.codes) != rows for cells in columns.values()):
         raise ValueError("columns of unequal length")
-    skipped = [quoted(name) for name in schema.names if name not in columns]
-    text = f"Columns of lists, records or raw bytes were left out: {listed(skipped, len(skipped))}."
+    skipped = [name for name in schema.names if name not in columns]
+    text = f"Columns of lists, records or raw bytes were left out: {first_few(skipped)}."
     kinds = {position: _kind(schema.field(name).type) for position, name in enumerate(columns)}
     return Grid(
         list(columns.values()),

@@ -1,18 +1,20 @@
 """The steps from a file to a table: cells, layout, kinds, values."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from criteria.errors import InputError
+from criteria.formats import plural
 from criteria.reading.columns import Column, examine
 from criteria.reading.convert import Converter
 from criteria.reading.grid import Progress, each_column
 from criteria.reading.layout import find_layout
-from criteria.reading.options import ReadOptions
+from criteria.reading.options import ENCODINGS, ReadOptions
 from criteria.reading.source import Source, read_grid
-from criteria.reading.table import Table, counted
+from criteria.reading.table import Note, Reading, Table
 
 GUESS = ReadOptions()
 
@@ -35,9 +37,7 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     layout = find_layout(grid, options)
     kinds, width = dict(options.kinds), len(layout.names)
     if (furthest := max((*kinds, *options.missing_codes), default=0)) >= width:
-        raise InputError(
-            f"A reading option is for column {furthest + 1}, but the table has {counted(width, 'column')}."
-        )
+        raise InputError(f"A reading option is for column {furthest + 1}, but the table has {plural(width, 'column')}.")
     kept = np.zeros(len(grid.lines), bool)
     kept[layout.rows] = True
     # Columns are popped as they pass each step, so that a large table is never held twice.
@@ -57,10 +57,25 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     progress(1.0, "Done")
     return Table(
         frame,
-        notes=(*grid.notes, *layout.notes, *converter.notes),
+        notes=(*_doubts(grid.reading, frame, options), *grid.notes, *layout.notes, *converter.notes),
         reading=replace(
             grid.reading, header_row=layout.header_row, decimal=converter.decimal, day_first=converter.day_first
         ),
         suspects=tuple(converter.suspects),
         declared_target=None if layout.target is None else layout.names.get(layout.target),
     )
+
+
+def _doubts(reading: Reading, frame: pd.DataFrame, options: ReadOptions) -> Iterator[Note]:
+    """The guesses about a text file that its content cannot settle."""
+    if reading.encoding == "cp1250" and not options.encoding:
+        text = f"Accented letters are read as {ENCODINGS['cp1250']}. Check that they look right."
+        yield Note(text, True, None, replace(options, encoding="cp1252"), "Read them as Western European")
+    if (
+        reading.delimiter == " "
+        and not options.delimiter
+        and frame.shape[1] in (2, 3)
+        and all(frame.dtypes == "category")
+    ):
+        text = "Spaces are read as delimiters, though each line could be one phrase."
+        yield Note(text, False, None, replace(options, delimiter="\t"), "Read each line as one cell")

@@ -14,7 +14,8 @@ from criteria.reading.numbers import NUMBER
 
 MISSING = frozenset(MISSING_AMONG_NUMBERS)
 SAMPLE_ROWS = 24
-RULE = re.compile(r":?[-=_+]{3,}:?")
+RULE = re.compile(r"[-=_+]{3,}")
+MARKDOWN_RULE = re.compile(rf"{RULE.pattern}|:?-+:?")
 
 
 def is_value(text: str) -> bool:
@@ -24,6 +25,10 @@ def is_value(text: str) -> bool:
 
 def is_word(text: str) -> bool:
     return text.lower() not in MISSING and not is_value(text)
+
+
+def _form(text: str) -> tuple[bool, bool]:
+    return bool(DATE.fullmatch(text)), text.endswith("%")
 
 
 def _is_written(cells: Cells) -> np.ndarray:
@@ -66,6 +71,11 @@ class Rows:
         """Whether what this row holds in a column is found in more than `beyond` of its rows."""
         return self.grid.columns[position].occurs(row, more_than=beyond)
 
+    def fits(self, position: int, text: str) -> bool:
+        """Whether a cell is a value like those of its column, and not a date or a percentage above plain numbers."""
+        form = _form(text)
+        return is_value(text) and (not any(form) or any(_form(other) == form for other in self.sample[position]))
+
     def repeats(self, position: int) -> bool:
         """Whether a column's values tend to recur, as levels do and names do not."""
         return len(self.grid.columns[position].values) - 1 <= 0.75 * (len(self.used) - 1)
@@ -83,7 +93,8 @@ class Rows:
 
     def is_rule(self, row: int) -> bool:
         """Whether the row is a drawn line, as under the header of a Markdown table."""
-        return all(RULE.fullmatch(text) for text in self.entries(row).values())
+        rule = MARKDOWN_RULE if self.grid.reading.delimiter == "|" else RULE
+        return all(rule.fullmatch(text) for text in self.entries(row).values())
 
     @cached_property
     def width(self) -> int:

@@ -98,7 +98,9 @@ def _texts(sheet: Any, merged: list[tuple[tuple[int, int], tuple[int, int]]]) ->
 
 def _text(cell: object) -> str:
     if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
+        text = repr(cell).removesuffix(".0")
+        # Only typed text can mean thousands by 1.234. A fourth decimal place rules that reading out.
+        return f"{text}0" if text[-4:-3] == "." and 1 <= abs(cell) < 1000 else text
     return str(cell).replace("\r", "").replace("\n", " ")
 
 

@@ -19,7 +19,7 @@ Source = str | os.PathLike[str] | BinaryIO | bytes
 
 FORMATS = "Use CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF."
 # Each further code page makes short Western files more likely to be misread, so the rest are only in the menu.
-DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+DETECTED = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 DETECTED += ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030"]
 ASCII_WINDOW = 16_384
 OTHER_TEXT = {
@@ -97,4 +97,4 @@ def _detect(raw: bytes) -> str:
     found = chardet.detect(raw, max_bytes=window, include_encodings=DETECTED, compat_names=False)["encoding"]
     if found is None:
         raise InputError(f"The file holds binary data, not a table. {FORMATS}")
-    return found.removesuffix("-sig")
+    return "utf-8" if found in ("ascii", "utf-8-sig") else found

@@ -1,11 +1,13 @@
 """What reading a file gives."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from criteria.formats import listed, shortened
 from criteria.reading.options import ReadOptions
 
 
@@ -60,14 +62,9 @@ class Table:
 
 def quoted(text: str) -> str:
     """A name or a cell as a message shows it."""
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+    return f"“{shortened(text, 60)}”"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Iterable[str], count: int) -> str:
-    """The first few of `count` items, and how many more there are."""
-    shown = list(islice(items, 5))
-    return ", ".join(shown) + (f" and {count - len(shown):,} more" if count > len(shown) else "")
+def first_few(items: Sequence[Any] | np.ndarray, spell: Callable[[Any], str] = quoted, most: int = 5) -> str:
+    """The items as a note lists them. There may be a million, so only those that are shown are spelled."""
+    return listed([*map(spell, items[: most + 1]), *[""] * (len(items) - most - 1)], most=most)

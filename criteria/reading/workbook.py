@@ -11,11 +11,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from criteria.errors import InputError
+from criteria.formats import plural
 from criteria.limits import MB, limits
 from criteria.reading import delimited
 from criteria.reading.grid import SPARE_LINES, Grid, Progress, check_size
 from criteria.reading.options import ReadOptions
-from criteria.reading.table import Note, Reading, counted, quoted
+from criteria.reading.table import Note, Reading, quoted
 
 CHILD = Path(__file__).with_name("sheet_export.py")
 OUT_OF_ROOM = (b"Cell limit exceeded", b"memory allocation", b"MemoryError")
@@ -28,7 +29,7 @@ def read(raw: bytes, sheet: int | None, progress: Progress) -> Grid:
     found = json.loads(summary)
     sheets, position = tuple(found["sheets"]), found["sheet"]
     if position >= len(sheets):
-        raise InputError(f"The workbook has {counted(len(sheets), 'sheet')}, so there is no sheet {position + 1}.")
+        raise InputError(f"The workbook has {plural(len(sheets), 'sheet')}, so there is no sheet {position + 1}.")
     try:
         check_size(found["height"], found["width"], spare=SPARE_LINES)
     except InputError as error:

@@ -158,3 +158,19 @@ def test_progress_rises_to_one():
     shares = []
     read_table(b"x,y\n1,2\n", progress=lambda share, step: shares.append(share))
     assert (shares, shares[-1]) == (sorted(shares), 1)
+
+
+def test_thousands_points_typed_into_a_workbook_are_not_taken_for_stored_decimals():
+    raw = saved(workbook(Data=[["typed", "stored"], ["1.234", 1.234], ["1.212.500", 12.125], ["999", 3]]).save)
+    assert read_table(raw).frame.to_dict("list") == {"typed": [1234, 1212500, 999], "stored": [1.234, 12.125, 3]}
+
+
+def test_western_text_is_read_right_or_offers_its_code_page():
+    raw = "name,n\nHélène,1\nPaul,2\n".encode("cp1252")
+    switches = [note.switch for note in read_table(raw).notes if note.attention] or [ReadOptions()]
+    assert read_table(raw, switches[0]).frame["name"][0] == "Hélène"
+
+
+@pytest.mark.parametrize("raw", [b"5,7\n1,2\n3,4\n", b"A,B\nT,F\nF,F\n"])
+def test_text_without_accents_is_utf8(raw):
+    assert read_table(raw).reading.encoding == "utf-8"

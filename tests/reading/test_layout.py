@@ -170,3 +170,99 @@ def test_between_single_spaces_an_empty_cell_keeps_its_place():
 
 def test_a_tab_among_aligning_spaces_is_one_more_gap():
     assert read('18.0   8   307.0\t"big car"\n15.0   4    97.5\t"small car"\n').frame.shape == (2, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("name,age\nAl,10\nBo,30\nMax,20\n", "Max"),
+        ("name,age\nAl,10\nBo,30\nMax,40\n", "Max"),
+        ("grade,score\nGood,3\nPoor,1\nAverage,2\n", "Average"),
+        ("name,age\nAl,1\nBo,2\nMaria de la Cruz,\n", "Maria de la Cruz"),
+        ("film,year,genre\nAlien,1979,horror\nHeat,1995,crime\nMission: Impossible,1996,\n", "Mission: Impossible"),
+        ("x,y,kind\n1,1,a\n2,0,b\n3,5,a\n6,,\n", 6),
+    ],
+)
+def test_a_last_row_that_only_resembles_a_total_or_a_remark_is_data(text, last):
+    assert read(text).frame.iloc[-1, 0] == last
+
+
+@pytest.mark.parametrize("block", ["Legend\nshop,the name\nsales,in thousands", "Prepared by,,Kim,\nChecked,,Lee,"])
+def test_a_legend_under_the_table_is_skipped(block):
+    assert read(f"{SHOPS}\n{block}\n").frame.equals(read(SHOPS).frame)
+
+
+@pytest.mark.parametrize(
+    "header", ["kind,1/22/20,1/23/20,1/24/20", "kind,10%,50%,90%", "kind,400.5,401.0,401.5", "kind,1,2,3"]
+)
+def test_dates_percentages_and_steps_can_name_columns_of_numbers(header):
+    rows = "a,0.1,0.2,0.3\nb,0.2,0.3,0.4\na,0.5,0.6,0.7\nb,0.5,0.1,0.7\n"
+    assert list(read(f"{header}\n{rows}").frame) == header.split(",")
+
+
+def test_years_above_years_are_data():
+    assert read("Al,1990,1995\nBo,1985,1999\nCy,1970,2001\n").frame.iloc[0].tolist() == ["Al", 1990, 1995]
+
+
+def test_an_empty_line_under_a_header_of_words_does_not_make_it_a_title():
+    frame = read("sky,play\n\nfog,maybe\n" + "sun,no\nrain,yes\n" * 3).frame
+    assert (list(frame), len(frame)) == (["sky", "play"], 7)
+
+
+def test_a_first_row_with_a_word_for_its_only_number_is_data():
+    assert len(read("dose,outcome\nplacebo,worse\n10,well\n20,ill\n30,well\n40,well\n").frame) == 5
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("Shop,Sales,,Open\n,Q1,Q2,", ["Shop", "Sales Q1", "Q2", "Open"]),
+        ("Shop,Sales,,Open\nShop,2019,2020,Open", ["Shop", "2019", "2020", "Open"]),
+        ("Q1,Q2,Q3,Q4\nWhich?,How much?,How many?,Open?\n{a},{b},{c},{d}", ["Q1", "Q2", "Q3", "Q4"]),
+    ],
+)
+def test_no_row_of_a_tall_header_becomes_data(header, names):
+    frame = read(f"{header}\nA,1.5,2,y\nB,2.5,3,n\nC,4,5,y\nD,1,1,n\nE,2,7,n\nF,3,2,y\n").frame
+    assert (list(frame), len(frame)) == (names, 6)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sky  wind speed  play\nlight rain  very weak   no\nsun         strong      yes\n",
+        "sky\t\twind speed\tplay\nlight rain\tvery weak\tno\nsun\t\tstrong\t\tyes\n",
+        "sky,'wind speed',play\n'light rain','very weak',no\nsun,strong,yes\n",
+        "|sky|wind speed|play|\n|-|:-:|--|\n|light rain|very weak|no|\n|sun|strong|yes|\n",
+    ],
+)
+def test_a_typed_table_keeps_cells_of_several_words_whole(text):
+    assert read(text).frame.to_dict("list") == {
+        "sky": ["light rain", "sun"],
+        "wind speed": ["very weak", "strong"],
+        "play": ["no", "yes"],
+    }
+
+
+def test_single_quotes_hold_delimiters_but_apostrophes_are_text():
+    assert read("who,n\n'Lee, A',1\n'O\\'Neil',2\n").frame["who"].tolist() == ["Lee, A", "O'Neil"]
+    assert read("era,who\n'90s,the Smiths'\n'80s,O'Neil\n").frame["era"].tolist() == ["'90s", "'80s"]
+
+
+def test_between_tabs_an_empty_cell_in_every_row_keeps_its_place():
+    assert read("\ta\tb\n0\t1\t\n1\t\t2\n2\t3\t\n").frame["b"].fillna(0).tolist() == [0, 2, 0]
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\nSource: the field office in May\n"])
+def test_decimal_commas_between_single_spaces_keep_their_columns_around_empty_cells(end):
+    frame = read("a b c\n" + "7,63 2,3 4,05\n 6,87 1,5\n6,53  8,2\n" * 4 + end).frame
+    assert frame.fillna(0).to_numpy().tolist() == [[7.63, 2.3, 4.05], [0, 6.87, 1.5], [6.53, 0, 8.2]] * 4
+
+
+def test_a_switch_joins_phrases_that_were_split_on_their_spaces():
+    raw = b"weather today\nlight rain\nheavy snow\nlight rain\nclear sky\n"
+    assert list(read_table(raw, read_table(raw).notes[0].switch).frame) == ["weather today"]
+
+
+@pytest.mark.parametrize("note", ["Source: shops, tills, banks, post, web, and more", "* north, south, east"])
+def test_a_footnote_may_hold_more_delimiters_than_a_row(note):
+    assert read(f"shop,sales,staff\nA,1,2\nB,3,4\nC,5,7\n{note}\n").frame["shop"].tolist() == ["A", "B", "C"]
