@@ -83,7 +83,18 @@ def test_click_a_node_force_a_split_undo_it_and_take_the_picture(server, page):
     upload(
         page, b"SEX,pclass\nMale,3rd\n", within=page.get_by_test_id("stFileUploader").filter(has_text="another table")
     )
-    assert b"Male,3rd,died" in download(page, "Predictions for that table")
+    assert b'"Male","3rd","died"' in download(page, "Predictions for that table")
+
+
+def test_letting_go_over_the_tree_is_no_click_on_it(server, page):
+    visit(page, f"{server.url}/tree")
+    page.locator("#n_1").click()
+    press(page, "All rows")
+    page.locator(".ss-lead").hover()
+    page.mouse.down()
+    page.locator("#n_0").hover()
+    page.mouse.up()
+    expect(page.locator(".ss-selected")).to_have_id("n")
 
 
 def test_the_tree_takes_the_keyboard_and_holds_still_across_changes(server, page):

@@ -145,7 +145,7 @@ class Viewer {
   }
 
   release(event) {
-    this.pointers.delete(event.pointerId);
+    if (!this.pointers.delete(event.pointerId)) return; // it was pressed somewhere else
     if (event.type === "pointerup" && this.travelled < 6 && this.pressed?.match(/^n(_\d+)*$/)) this.choose(this.pressed);
   }
 
