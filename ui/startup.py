@@ -40,8 +40,9 @@ def begin() -> None:
 
 def wait_until_ready() -> None:
     begin()
+    # Its place is kept on every run. Otherwise the first click would shift the page, and the browser rebuild it.
+    notice = st.empty()
     if not _ready.done():
-        notice = st.empty()
         with notice.container():
             st.title("Splitscope")
             with st.spinner(

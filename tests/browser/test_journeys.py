@@ -89,12 +89,14 @@ def test_click_a_node_force_a_split_undo_it_and_take_the_picture(server, page):
 def test_letting_go_over_the_tree_is_no_click_on_it(server, page):
     visit(page, f"{server.url}/tree")
     page.locator("#n_1").click()
+    page.wait_for_url("**node=1")
     press(page, "All rows")
     page.locator(".ss-lead").hover()
     page.mouse.down()
     page.locator("#n_0").hover()
     page.mouse.up()
-    expect(page.locator(".ss-selected")).to_have_id("n")
+    settle(page)
+    assert "node=" not in page.url
 
 
 def test_the_tree_takes_the_keyboard_and_holds_still_across_changes(server, page):
@@ -127,6 +129,9 @@ def test_a_link_gives_the_same_numbers_in_a_fresh_browser_on_a_cold_server(serve
         visit(fresh := new_page(), link.replace(server.url, cold.url), ".ss-readout")
         assert fresh.locator(".ss-gains, .ss-readout, .ss-teach").all_inner_texts() == shown
         assert len(shown) == 3
+        drawn = main(fresh).locator(".ss-own").first.element_handle()
+        press(fresh, "All rows")
+        assert drawn.evaluate("element => element.isConnected"), "the first click rebuilt the page"
 
 
 def test_awkward_names_show_literally_on_every_page(server, page):
