@@ -2,6 +2,7 @@
 
 import contextlib
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -28,6 +29,7 @@ from ui.view import Source, View
 Value = TypeVar("Value")
 LARGE_CELLS = 2_000_000
 _LARGE_FILE = 5 * MB
+_BAR_SECONDS = 0.4
 _turns = threading.BoundedSemaphore(limits().jobs)
 _thread = threading.local()
 
@@ -46,20 +48,29 @@ def _turn(is_heavy: bool) -> Iterator[None]:
             _thread.has_turn = False
 
 
-def _read(source: Source, options: ReadOptions) -> Table:
-    content = sources.content(source)
-    if (content.stat().st_size if isinstance(content, Path) else len(content)) < _LARGE_FILE:
-        return read_table(content, options)
-    bar = st.progress(0.0, "Reading the file")
+@contextlib.contextmanager
+def _progress_bar() -> Iterator[Callable[[float, str], None]]:
+    """Each message makes the browser draw again, so the bar appears only once it is needed, and moves seldom."""
+    bar, due = None, time.monotonic() + _BAR_SECONDS
 
     def report(share: float, doing: str) -> None:
-        bar.progress(share, doing)
+        nonlocal bar, due
+        if time.monotonic() >= due:
+            bar, due = (bar or st).progress(share, doing), time.monotonic() + _BAR_SECONDS
 
     try:
-        with _turn(True):
-            return read_table(content, options, progress=report)
+        with st.spinner("Reading the file"):  # for steps that cannot report, such as opening a workbook
+            yield report
     finally:
-        bar.empty()
+        if bar:
+            bar.empty()
+
+
+def _read(source: Source, options: ReadOptions) -> Table:
+    content = sources.content(source)
+    size = content.stat().st_size if isinstance(content, Path) else len(content)
+    with _progress_bar() as report, _turn(size > _LARGE_FILE):
+        return read_table(content, options, progress=report)
 
 
 def table_key(source: Source, options: ReadOptions) -> Key:
