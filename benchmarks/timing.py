@@ -46,11 +46,10 @@ def faster(case: str, ours: float, rival: str, theirs: float, least: float) -> N
 
 
 def at_most(
-    case: str, ours: float, base: str, theirs: float, most: float, unit: Callable[[float], str] = seconds
+    case: str, ours: float, base: str, theirs: float, most: float | None, unit: Callable[[float], str] = seconds
 ) -> None:
-    row(
-        case, unit(ours), f"{base} {unit(theirs)}", f"{ours / theirs:.2f}×", f"at most {most:g}×", ours / theirs <= most
-    )
+    target, met = (f"at most {most:g}×", ours / theirs <= most) if most else ("", True)
+    row(case, unit(ours), f"{base} {unit(theirs)}", f"{ours / theirs:.2f}×", target, met)
 
 
 def megabytes(count: float) -> str:

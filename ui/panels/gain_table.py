@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
 from criteria.exports.tables import to_csv
 from criteria.figures.bars import gain_bars
@@ -19,8 +20,13 @@ def rivals(view: View, most: int, chance: pd.DataFrame | None = None) -> None:
     """A click on a row chooses that feature."""
     gains, selected = cached.gains(view), cached.feature(view)
     names = gains.data.features
-    shown = list(dict.fromkeys([*leading_features(gains, view.criterion)[:most], selected]))
-    table = gain_html(gains, shown, chance=chance, selected=selected, clickable=True)
+
+    def make() -> Markup:
+        shown = list(dict.fromkeys([*leading_features(gains, view.criterion)[:most], selected]))
+        return gain_html(gains, shown, chance=chance, selected=selected, clickable=True)
+
+    key = "rivals", cached.search_key(view), view.criterion, selected, most, chance is None
+    table = cached.remembered(view, key, make)
     components.clickable(table, "gain_table", lambda position: choose_feature(names[int(position)]))
 
 
