@@ -18,6 +18,8 @@ _COMMANDS = {
     "compare": "where the criteria disagree, and whether it matters",
     "report": "write one self-contained HTML report",
 }
+_GROWING = ["target", "features", "task", "criterion", "multiway", "balanced", "min_leaf", "depth", "min_split"]
+_GROWING += ["min_gain", "split_on_zero_gain", "prune"]
 _USAGE = """splitscope [FILE_OR_NAME] [Streamlit's options]   open the app
        splitscope COMMAND FILE_OR_NAME [options]       answer in the terminal"""
 _EXAMPLES = """examples:
@@ -32,7 +34,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _depth(text: str) -> int | None:
-    return None if text.lower() == "none" else int(text)
+    if not (text.isdecimal() or text.lower() == "none"):
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a whole number nor none")
+    return int(text) if text.isdecimal() else None
 
 
 def _add_table_options(parser: argparse.ArgumentParser) -> None:
@@ -91,6 +95,16 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = _parser()
+    parsed = parser.parse_args(arguments)
+    if getattr(parsed, "saved", None):
+        plain = vars(parser.parse_args(["tree", "FILE"]))
+        if given := [name for name in _GROWING if vars(parsed)[name] != plain[name]]:
+            raise InputError(f"A saved tree is used as it is, so --{given[0].replace('_', '-')} does not apply.")
+    return parsed
+
+
 def _launch(arguments: Sequence[str]) -> int:
     """Start Streamlit on the app. A word that is no option's value names the table to open."""
     environment = {"STREAMLIT_SERVER_MAX_UPLOAD_SIZE": str(limits().upload_mb), **os.environ}
@@ -116,7 +130,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if not arguments or arguments[0] not in (*_COMMANDS, "-h", "--help"):
             return _launch(arguments)
-        parsed = _parser().parse_args(arguments)
+        parsed = _parse(arguments)
         from criteria import commands
 
         commands.run(parsed)

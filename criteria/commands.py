@@ -11,14 +11,16 @@ from pathlib import Path
 import pandas as pd
 from markupsafe import Markup
 
+from criteria.catalogue import Entry
 from criteria.criterion import Criterion
 from criteria.dataset import Dataset, require_a_question
 from criteria.errors import InputError
 from criteria.exports.formats import FORMATS, export
+from criteria.exports.predicting import predictions, read_for
 from criteria.exports.report import report
 from criteria.exports.saving import from_json
-from criteria.exports.tables import predictions, to_csv
-from criteria.formats import listed, plural, rounded
+from criteria.exports.tables import to_csv
+from criteria.formats import listed, plural, printable, rounded
 from criteria.loading import default_target, open_table
 from criteria.plugins import load_plugins
 from criteria.reading import ReadOptions, Table
@@ -49,8 +51,7 @@ class _Job:
 
 def _printable(text: object) -> str:
     """A cell must not be able to send the terminal a command."""
-    text = text.striptags() if isinstance(text, Markup) else str(text)
-    return "".join(character if character.isprintable() else " " for character in text)
+    return printable(text.striptags() if isinstance(text, Markup) else str(text))
 
 
 def _text(lines: Sequence[object]) -> bytes:
@@ -69,22 +70,20 @@ def _table_writers(frame: pd.DataFrame, lines: Sequence[object]) -> Writers:
     return {"csv": partial(to_csv, frame), "json": as_json.encode, "text": readable, "txt": readable}
 
 
-def _read(options: Namespace) -> tuple[Table, bool, str]:
-    """The table, whether its categories branch by value, and its target."""
+def _reading(options: Namespace) -> ReadOptions:
     fields = ("encoding", "delimiter", "header_row", "sheet", "decimal", "day_first")
     reading = ReadOptions(**{field: getattr(options, field) for field in fields})
-    table, entry = open_table(options.table, reading)
-    if options.missing_code:
-        suspects = {suspect.column: suspect.position for suspect in table.suspects}
-        if unknown := set(options.missing_code) - suspects.keys():
-            raise InputError(f"No code that could mean missing was found in {listed(sorted(unknown))}.")
-        positions = tuple(sorted({suspects[name] for name in options.missing_code}))
-        table, entry = open_table(options.table, replace(reading, missing_codes=positions))
+    if not options.missing_code:
+        return reading
+    suspects = {suspect.column: suspect.position for suspect in open_table(options.table, reading)[0].suspects}
+    if unknown := set(options.missing_code) - suspects.keys():
+        raise InputError(f"No code that could mean missing was found in {listed(sorted(unknown))}.")
+    return replace(reading, missing_codes=tuple(sorted({suspects[name] for name in options.missing_code})))
+
+
+def _job(options: Namespace, table: Table, entry: Entry | None) -> _Job:
     multiway = bool(entry and entry.multiway) if options.multiway is None else options.multiway
-    return table, multiway, options.target or default_target(table, entry)
-
-
-def _job(options: Namespace, table: Table, multiway: bool, target: str) -> _Job:
+    target = options.target or default_target(table, entry)
     data = Dataset.from_frame(table.frame, target, features=options.features, task=options.task)
     require_a_question(data)
     criteria, growth, pruning = find_all(options.criterion) or defaults(data.task), Growth(), None
@@ -97,10 +96,8 @@ def _job(options: Namespace, table: Table, multiway: bool, target: str) -> _Job:
 
 
 def _gain_row(candidate: Candidate) -> list[str]:
-    marks = {"best": candidate.winner, "tie": candidate.tied, "approximate": candidate.approximate}
     split = candidate.tally.split.text(4) if candidate.tally else "cannot split"
-    said = ", ".join(mark for mark, on in marks.items() if on and candidate.gain > 0)
-    return [str(candidate.rank), candidate.feature, rounded(candidate.gain), split, said]
+    return [str(candidate.rank), candidate.feature, rounded(candidate.gain), split, ", ".join(candidate.marks)]
 
 
 def _gains(job: _Job, options: Namespace) -> Writers:
@@ -114,7 +111,7 @@ def _gains(job: _Job, options: Namespace) -> Writers:
 
 
 def _outline(tree: Tree) -> Iterator[object]:
-    yield from (tree_summary(tree), "")
+    yield from (tree_summary(tree, "its training rows"), "")
     for node, steps in tree.walk():
         condition = steps[-1][0].split.conditions(6)[steps[-1][1]] if steps else "all rows"
         answer = "" if isinstance(node, Fork) else f" -> {prediction_text(tree, node)}"
@@ -176,23 +173,34 @@ def _deliver(writers: Writers, options: Namespace) -> None:
         sys.stdout.flush()
 
 
+def _use_saved_tree(options: Namespace) -> list[str]:
+    tree = from_json(options.saved.read_bytes())
+    table = read_for(tree, lambda reading: open_table(options.table, reading)[0], _reading(options), None)
+    predictions(tree, table.frame.head(1))  # a table that lacks the tree's columns is refused, whatever the format
+    _deliver(_tree_writers(tree, table.frame), options)
+    return [note.text for note in table.notes]
+
+
+def _answer(options: Namespace) -> list[str]:
+    if options.command == "report" and options.output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"Cannot write {options.output.name}: the name must end in .html.")
+    table, entry = open_table(options.table, _reading(options))
+    job = _job(options, table, entry)
+    notes = [*(note.text for note in table.notes), *job.data.notes]
+    notes += [f"The target is {job.data.target}. Choose another with --target."] * (not options.target)
+    if options.command != "report":
+        _deliver({"gains": _gains, "tree": _tree, "compare": _compare}[options.command](job, options), options)
+        return notes
+    options.output.write_text(report(job.data, job.recipe, job.criteria, Path(options.table).name), "utf-8")
+    return [*notes, f"Wrote {options.output}."]
+
+
 def run(options: Namespace) -> None:
     load_plugins()
     outputs = options.output if isinstance(options.output, list) else [options.output]
     if any(path.exists() and Path(options.table).exists() and path.samefile(options.table) for path in outputs):
         raise InputError(f"Writing to {options.table} would overwrite the table itself. Choose another name.")
-    table, multiway, target = _read(options)
-    notes = [note.text for note in table.notes]
-    if getattr(options, "saved", None):
-        _deliver(_tree_writers(from_json(options.saved.read_bytes()), table.frame), options)
-    else:
-        job = _job(options, table, multiway, target)
-        notes += [*job.data.notes, *[f"The target is {target}. Choose another with --target."] * (not options.target)]
-        if options.command == "report":
-            options.output.write_text(report(job.data, job.recipe, job.criteria, Path(options.table).name), "utf-8")
-            notes.append(f"Wrote {options.output}.")
-        else:
-            _deliver({"gains": _gains, "tree": _tree, "compare": _compare}[options.command](job, options), options)
+    notes = _use_saved_tree(options) if getattr(options, "saved", None) else _answer(options)
     # Last, so that a failure is one line.
     for note in notes:
         print("note:", _printable(note), file=sys.stderr)

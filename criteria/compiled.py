@@ -106,6 +106,7 @@ def _apply(formula: Any, sums: Any) -> Any:
 @functools.cache
 def _compile(criterion: Criterion) -> Any:
     formula = criterion.impurity or criterion.statistic
+    criterion.check_formula()
     signature = types.float64(types.float64[::1] if criterion.impurity else types.float64[:, ::1])
     try:
         with _our_cache():

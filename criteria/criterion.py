@@ -5,6 +5,7 @@ squares. A formula is plain Python over them. It runs as it stands on floats and
 compiles the very same function.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -12,11 +13,16 @@ from typing import Any, Literal
 import numpy as np
 from numba.extending import register_jitable
 
+from criteria.errors import InputError
+
 Task = Literal["classification", "regression"]
 Sums = np.ndarray
 Formula = Callable[[Sums], Any]
 
 TIE = 1e-12
+_CLASS_COUNTS: list[list[float]] = [[1, 2], [3, 0], [0, 3]]
+# Of 1 and 3; of the same less 3; and of a constant, with the rounding error that makes its variance negative.
+_REGRESSION_SUMS: list[list[float]] = [[2, 4, 10], [2, -2, 4], [2, 2, 2 - 1e-15]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +109,30 @@ class Criterion:
         if self.two_branches and n_branches > 2:
             return "needs two branches, not one for each value"
         return None
+
+    def check_formula(self) -> None:
+        """Try the formula on the sums that formulas trip over. In the search, a NaN would silently lose its split."""
+        formula: Any = self.impurity or self.statistic
+        mixed, *awkward = _REGRESSION_SUMS if self.numeric else _CLASS_COUNTS
+        cases: list[Any] = [mixed, *awkward]
+        if self.statistic:
+            # Skipping thresholds also scores the split that sends every row one way.
+            cases = [[sums, mixed] for sums in cases + [[0] * len(mixed)] * self.concave]
+            cases += [[awkward[0], awkward[0]]]
+        for sums in cases:
+            if not math.isfinite(_tried(formula, sums)):
+                advice = "Rounding can make a variance negative" if self.numeric else "A count of 0 must contribute 0"
+                raise InputError(f"The formula of {self.label} gives no finite number for {sums}. {advice}.")
+        if self.numeric and self.impurity and not math.isclose(_tried(formula, mixed), _tried(formula, awkward[0])):
+            raise InputError(f"{self.label} must not change when a constant is added to the target, which is centred.")
+
+
+def _tried(formula: Formula, sums: list[Any]) -> float:
+    try:
+        with np.errstate(all="ignore"):
+            return float(formula(np.array(sums, float)))
+    except (ArithmeticError, ValueError):
+        return math.nan
 
 
 def apply(formula: Any, sums: Sums) -> Any:

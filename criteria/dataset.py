@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from criteria.criterion import Criterion, Task
 from criteria.errors import InputError
 from criteria.features import Feature, encode, is_identifier, kind_of
-from criteria.formats import Label, label_text, listed, plural
+from criteria.formats import Label, label_text, listed, plural, rounded
 from criteria.kernels.search import Sorted
 from criteria.kernels.sorting import sort_column
 from criteria.limits import limits
@@ -81,7 +81,7 @@ class Dataset:
     y: np.ndarray
     """Each row's position in `classes`, or its numeric target."""
     rows: np.ndarray
-    """Positions in `frame`, rising."""
+    """Positions in `frame`, rising. Only a resample repeats any."""
     weights: np.ndarray | None = None
     class_weights: np.ndarray | None = None
     notes: tuple[str, ...] = ()
@@ -141,16 +141,28 @@ class Dataset:
         """What each of a node's sums is multiplied by: the class weights, or ones."""
         return np.ones(len(self.classes) or 3) if self.class_weights is None else self.class_weights
 
+    @property
+    def row_weights(self) -> np.ndarray | None:
+        """Of the rows in use."""
+        return None if self.weights is None else self.weights[self.rows]
+
     @cached_property
     def counts(self) -> np.ndarray:
         """The rows of each class, by row weight but not by class weight."""
-        weights = None if self.weights is None else self.weights[self.rows]
-        return np.bincount(self.y[self.rows], weights, len(self.classes)).astype(float)
+        return np.bincount(self.y[self.rows], self.row_weights, len(self.classes)).astype(float)
 
     @cached_property
     def is_pure(self) -> bool:
         """Whether all rows in use have the same target."""
         return not np.ptp(self.y[self.rows])
+
+    def mean_text(self, mean: float) -> str:
+        """A mean of a numeric target, with enough digits to tell it from the others."""
+        return rounded(mean, spread=self._spread)
+
+    @cached_property
+    def _spread(self) -> float:
+        return float(self.y[self.rows].std())
 
     def feature(self, name: str) -> Feature:
         return self.columns.features[self.columns.position(name)]
@@ -171,7 +183,7 @@ class Dataset:
         return replace(self, rows=self.rows[kept[self.rows]])
 
     def weighted(self, weights: ArrayLike) -> "Dataset":
-        """With a weight for each row of `frame`. Rows of weight 0 drop out, so counts of draws make a resample."""
+        """With a weight for each row of `frame`. Rows of weight 0 drop out."""
         weights = np.array(weights, np.float64)
         if weights.shape != self.y.shape:
             raise InputError(f"There must be one weight for each of the {len(self.y):,} rows, not {weights.shape}.")

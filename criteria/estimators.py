@@ -57,7 +57,7 @@ class _TreeEstimator(BaseEstimator):
             frame = validate_data(self, X, reset=reset, skip_check_array=True)
         else:
             # NumPy would turn every number in a list that also holds text into text.
-            table = np.array(X, object) if isinstance(X, list) else X
+            table = np.array(X, object) if isinstance(X, list | tuple) else X
             frame = pd.DataFrame(
                 validate_data(self, table, reset=reset, dtype=None, ensure_all_finite=False), copy=False
             )

@@ -75,6 +75,11 @@ class Feature:
             yield own.get(label, retyped.get((not isinstance(label, str), label_text(label).lower()), UNSEEN))
 
 
+def level_order(label: Label) -> tuple[bool, Label]:
+    """Numbers come before text."""
+    return isinstance(label, str), label
+
+
 def date_text(value: float) -> str:
     return str(np.datetime64(int(value), "us")).replace("T", " ").removesuffix(".000000")
 
@@ -96,7 +101,7 @@ def encode(name: str, column: pd.Series, kind: Kind | None = None) -> tuple[Feat
         feature = Feature(name, kind)
         return feature, feature.encode(column)
     codes, labels = _factorize(column)
-    order = sorted(range(len(labels)), key=lambda code: (isinstance(labels[code], str), labels[code]))
+    order = sorted(range(len(labels)), key=lambda code: level_order(labels[code]))
     places = np.full(len(labels) + 1, np.nan)
     places[order] = np.arange(len(labels))
     return Feature(name, kind, tuple(labels[code] for code in order)), places[codes]

@@ -10,8 +10,11 @@ Real = float | Fraction
 _LONGEST_DENOMINATOR = 999
 
 
-def rounded(value: Real, digits: int = 3) -> str:
-    """A measured value, with at least `digits` significant digits: 0.125, 0.0640, 1,523."""
+def rounded(value: Real, digits: int = 3, *, spread: float = 0.0) -> str:
+    """A measured value, with at least `digits` significant digits: 0.125, 0.0640, 1,523.
+
+    `spread` is how much such values vary. Where that is little beside their size, more digits tell them apart.
+    """
     value = float(value)
     if value == 0:
         return "0"
@@ -19,6 +22,8 @@ def rounded(value: Real, digits: int = 3) -> str:
         return f"{value:.{digits}g}"
     leading = math.floor(math.log10(abs(value)))
     decimals = digits - 1 - leading if leading < 0 else digits - leading
+    if spread > 0:
+        decimals = max(decimals, min(1 - math.floor(math.log10(spread)), 14 - leading))
     return f"{value:,.{max(decimals, 0)}f}"
 
 
@@ -60,6 +65,11 @@ def listed(items: Iterable[str], last: str = "and", most: int | None = None) -> 
     """`a, b and c`."""
     words = abridged(items, most)
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def printable(text: str) -> str:
+    """With spaces for line breaks and control characters."""
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def shortened(text: str, most: int) -> str:

@@ -14,4 +14,9 @@ def load_plugins() -> None:
     for name in filter(None, os.environ.get("SPLITSCOPE_CRITERIA", "").split(os.pathsep)):
         if not Path(name).is_file():
             raise InputError(f"SPLITSCOPE_CRITERIA names {name!r}, which is not a file.")
-        runpy.run_path(name)
+        try:
+            runpy.run_path(name)
+        except Exception as error:
+            raise InputError(
+                f"{name}, named in SPLITSCOPE_CRITERIA, failed. {type(error).__name__}: {error}"
+            ) from error

@@ -21,6 +21,7 @@ def register(criterion: Criterion) -> Criterion:
         raise InputError(f"{criterion.key!r} is a built-in criterion. Choose another key.")
     if (criterion.impurity is None) == (criterion.statistic is None):
         raise InputError(f"Give {criterion.key!r} either an impurity (of a node) or a statistic (of a split).")
+    criterion.check_formula()
     CRITERIA[criterion.key] = criterion
     return criterion
 

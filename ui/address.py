@@ -4,7 +4,6 @@ Only what differs from the table's default view is written. For a private table 
 settings: never a name, and never a split, whose threshold or levels are values.
 """
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -17,7 +16,7 @@ from criteria.criterion import Criterion
 from criteria.features import encode
 from criteria.formats import exact
 from criteria.reading import ReadOptions
-from criteria.search.splits import Grouping, Presence, Split, Threshold
+from criteria.search.splits import Grouping, Presence, Split, Threshold, checked
 from criteria.teaching.exercises import KINDS
 from criteria.teaching.lesson import lesson
 from criteria.tree.recipe import Overrule
@@ -162,16 +161,9 @@ class Columns:
         """`position~cut~branch of missing`. The cut is a threshold, nothing, or groups of levels such as `0.2_1`."""
         position, cut, missing = text.split("~")
         feature, branch = encode(name := self.name(_count(position)), self.frame[name])[0], _read_counts(missing)
-        if feature.kind != "category":
-            split: Split = Threshold(feature, float(cut), *branch[:1]) if cut else Presence(feature)
-            fits = not cut or abs(float(cut)) < (2.0**62 if feature.kind == "date" else math.inf)
-        else:
-            split = Grouping(feature, tuple(map(_read_counts, cut.split("_"))), *branch[:1])
-            levels = [level for group in split.groups for level in group]
-            fits = len(set(levels)) == len(levels) and max(levels) < len(feature.levels)
-        if not fits or (split.missing or 0) >= split.n_branches:
-            raise ValueError(text)
-        return split
+        if feature.kind == "category":
+            return checked(Grouping(feature, tuple(map(_read_counts, cut.split("_"))), *branch[:1]))
+        return checked(Threshold(feature, float(cut), *branch[:1]) if cut else Presence(feature))
 
     def write_split(self, split: Split) -> str:
         cut = exact(split.threshold) if isinstance(split, Threshold) else ""

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from criteria.features import Feature, date_text
-from criteria.formats import Label, exact, label_text, percent, plural, rounded
+from criteria.formats import Label, exact, percent, plural, printable
+from criteria.teaching.trees import prediction_text
 from criteria.tree.nodes import Leaf
 from criteria.tree.regions import Bounds, Interval, leaf_bounds, rule_text
 from criteria.tree.tree import Tree
@@ -16,12 +17,11 @@ def to_rules(tree: Tree) -> str:
     for node, steps in tree.walk():
         if isinstance(node, Leaf):
             conditions = [f"({text})" if " or " in text and len(steps) > 1 else text for text in rule_text(steps)]
-            outcome = f"{rounded(float(node.prediction))}  [{plural(node.rows, 'row')}]" if not tree.classes else ""
+            rows = plural(node.rows, "row")
             if tree.classes:
-                share = percent(node.counts[tree.answers[node.id]] / sum(node.counts))
-                outcome = f"{label_text(node.prediction)}  [{share} of {plural(node.rows, 'row')}]"
-            start = f"IF {' AND '.join(conditions)}\nTHEN" if conditions else "ALWAYS"
-            lines.append(f"{start} {tree.target} = {outcome}\n")
+                rows = f"{percent(node.counts[tree.answers[node.id]] / sum(node.counts))} of {rows}"
+            start = f"IF {printable(' AND '.join(conditions))}\nTHEN" if conditions else "ALWAYS"
+            lines.append(f"{start} {printable(f'{tree.target} = {prediction_text(tree, node)}')}  [{rows}]\n")
     return "\n".join([*lines, "A value that a question never saw, new or missing, goes the way that most rows went.\n"])
 
 
@@ -90,6 +90,16 @@ def _value(value):
     except TypeError:
         return None
 '''
+_READ_NUMBER = """
+def _number(value):
+    return _value(value.total_seconds() if hasattr(value, "total_seconds") else value)
+"""
+_READ_TEXT = """
+def _text(value):
+    if isinstance(value, str) or _value(value) is None:
+        return _value(value)
+    return str(value).removesuffix(" 00:00:00")
+"""
 _READ_DATE = """
 def _date(value):
     if _value(value) is None:
@@ -97,6 +107,15 @@ def _date(value):
     moment = datetime.fromisoformat(str(value))
     return moment.astimezone(timezone.utc).replace(tzinfo=None) if moment.tzinfo else moment
 """
+
+
+_READERS = {"number": _READ_NUMBER, "text": _READ_TEXT, "date": _READ_DATE, "value": _READ_VALUE}
+
+
+def _reader(feature: Feature) -> str:
+    if feature.kind != "category":
+        return feature.kind
+    return "text" if all(isinstance(level, str) for level in feature.levels) else "value"
 
 
 def _python_label(label: Label) -> str:
@@ -109,10 +128,11 @@ def to_python(tree: Tree) -> str:
     variables = {feature.name: f"x{i}" for i, feature in enumerate(used, start=1)}
     python = _Language(lambda f: variables[f.name], _python_label, "_date({!r})".format, str, "None", "{{{}}}", False)
     *rules, (_, last) = python.rules(tree)
-    has_dates = any(feature.kind == "date" for feature in used)
+    readers = {"value", *map(_reader, used)}
     lines = ['"""A decision tree, exported by Splitscope."""\n']
-    lines += ["from datetime import datetime, timezone\n", _READ_DATE] * has_dates + [_READ_VALUE]
+    lines += ["from datetime import datetime, timezone\n"] * ("date" in readers)
+    lines += [source for name, source in _READERS.items() if name in readers]
     lines += ["\ndef predict(row):", '    """The prediction for one row: a mapping from column names to values."""']
-    lines += [f"    {variables[f.name]} = _{'date' if f.kind == 'date' else 'value'}(row[{f.name!r}])" for f in used]
+    lines += [f"    {variables[f.name]} = _{_reader(f)}(row[{f.name!r}])" for f in used]
     lines += [f"    if {' and '.join(conditions)}:\n        return {answer}" for conditions, answer in rules]
     return "\n".join([*lines, f"    return {last}\n"])

@@ -1,25 +1,23 @@
 """A tree, with its settings and hand-made splits, as versioned JSON. `docs/library.md` describes the format."""
 
 import json
-import math
 from dataclasses import asdict
 from typing import Any, get_args
 
 import numpy as np
 
 from criteria.errors import InputError
-from criteria.features import Feature, Kind
+from criteria.features import Feature, Kind, level_order
 from criteria.formats import Label
 from criteria.kernels.routing import NODE
 from criteria.registry import find
-from criteria.search.splits import Grouping, Presence, Split, Threshold
+from criteria.search.splits import Grouping, Presence, Split, Threshold, checked
 from criteria.tree.flat import Flat, Questions, linked
 from criteria.tree.nodes import Fork, Node, Stop
 from criteria.tree.recipe import Growth, Overrule, Pruning, Recipe
 from criteria.tree.tree import Tree
 
 FORMAT, VERSION = "splitscope-tree", 1
-_LATEST_DATE = 2.0**62
 Record = dict[str, Any]
 
 
@@ -104,25 +102,22 @@ def _read_features(records: list[Record], splits: list[Record]) -> dict[str, Fea
         levels[split["feature"]].update(dict.fromkeys(mentioned))
     _check(len(levels) == len(records), "two features have one name")
     _check(all(isinstance(r["name"], str) and r["kind"] in get_args(Kind) for r in records), "a feature is malformed")
-    rising = {name: sorted(own, key=lambda label: (isinstance(label, str), label)) for name, own in levels.items()}
+    rising = {name: sorted(own, key=level_order) for name, own in levels.items()}
     return {r["name"]: Feature(r["name"], r["kind"], tuple(rising[r["name"]])) for r in records}
 
 
 def _read_split(record: Record, feature: Feature) -> Split:
-    missing, split = record["missing"], Presence(feature)
+    missing = record["missing"]
     _check(record["kind"] == feature.kind, f"a split does not fit {feature.name}")
-    n_branches = len(record["groups"]) if feature.kind == "category" else 2
-    _check(missing is None or (type(missing) is int and 0 <= missing < n_branches), "missing values have no branch")
     if feature.kind == "category":
         codes = {level: code for code, level in enumerate(feature.levels)}
-        _check(n_branches > 1 and any(record["groups"]), "a split has too few groups")
-        return Grouping(feature, tuple(tuple(codes[label] for label in group) for group in record["groups"]), missing)
+        return checked(
+            Grouping(feature, tuple(tuple(map(codes.__getitem__, own)) for own in record["groups"]), missing)
+        )
     if "threshold" in record:
-        threshold = float(record["threshold"])
-        _check(abs(threshold) < (_LATEST_DATE if feature.kind == "date" else math.inf), "a threshold is out of range")
-        return Threshold(feature, threshold, missing)
+        return checked(Threshold(feature, float(record["threshold"]), missing))
     _check(missing == 1, "a split has no threshold")
-    return split
+    return Presence(feature)
 
 
 def _read_overrule(record: Record) -> Overrule:

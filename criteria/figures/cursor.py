@@ -32,7 +32,7 @@ class _Readouts:
 
     def about(self, rows: int, counts: list[float]) -> str:
         if not self.names:
-            return f"{plural(rows, 'row')}, mean {rounded(self.centre + counts[1] / counts[0])}"
+            return f"{plural(rows, 'row')}, mean {self.data.mean_text(self.centre + counts[1] / counts[0])}"
         parts = [f"{amount(count)} {name}" for count, name in zip(counts, self.names, strict=True) if count]
         return f"{plural(rows, 'row')}: {', '.join(abridged(parts, 4))}"
 
@@ -96,7 +96,8 @@ def _drawing(data: Dataset, swept: Sweep, values: np.ndarray) -> Payload:
     if not data.classes:
         least, most = found.by_class.min(), found.by_class.max()
         bins["means"] = ((found.by_class[:, 0] - least) / (most - least or 1)).tolist()
-        above = f"Rows (bars) and mean {shortened(data.target, 20)} (dots, {rounded(least)} to {rounded(most)})"
+        span = f"{data.mean_text(least)} to {data.mean_text(most)}"
+        above = f"Rows (bars) and mean {shortened(data.target, 20)} (dots, {span})"
     ticks = _ticks(feature, low, high)
     axis: Payload = {"name": shortened(feature.name, 50), "ticks": ticks, "above": above, "tallest": amount(tallest)}
     axis["longest"] = max((len(words) for _, words in ticks), default=1)

@@ -9,7 +9,7 @@ import graphviz
 import numpy as np
 
 from criteria.figures.palette import ACCENT, MARK, NEUTRAL, class_colour
-from criteria.formats import amount, plural, rounded, shortened
+from criteria.formats import amount, plural, printable, rounded, shortened
 from criteria.teaching.trees import prediction_text
 from criteria.tree.nodes import Fork, Node, NodeId, Stop
 from criteria.tree.tree import Tree
@@ -55,8 +55,7 @@ def legible_part(tree: Tree, focus: NodeId = 0, most_leaves: int = 16) -> set[No
 
 def _label_text(text: str) -> str:
     """Graphviz reads entities and backslashes even in HTML labels, and cannot parse control characters."""
-    printable = "".join(c if c.isprintable() else " " for c in text)
-    return html.escape(printable).replace("\\", "\\\\").replace("]", "&#93;") or " "
+    return html.escape(printable(text)).replace("\\", "\\\\").replace("]", "&#93;") or " "
 
 
 def _tooltip(tree: Tree, node: Node, condition: str) -> str:
@@ -78,10 +77,7 @@ def _lines(text: str, width: int, most: int = 3) -> str:
 
 def _bar(tree: Tree, node: Node, length: int) -> str:
     if tree.classes:
-        shares, colours = (
-            tree.sums[node.id] / tree.weights[node.id],
-            [class_colour(k) for k in range(len(tree.classes))],
-        )
+        shares, colours = tree.shares[node.id], [class_colour(k) for k in range(len(tree.classes))]
     else:
         level = _level(tree, node)
         shares, colours = np.array([level, 1 - level]), [ACCENT, NEUTRAL + "40"]
@@ -102,13 +98,13 @@ def _fill(tree: Tree, node: Node) -> str:
     if not tree.classes:
         return f"{ACCENT}{round(255 * (0.04 + 0.4 * _level(tree, node))):02X}"
     answer, even = int(tree.answers[node.id]), 1 / max(len(tree.classes), 2)
-    purity = (tree.sums[node.id, answer] / tree.weights[node.id] - even) / (1 - even)
+    purity = (tree.shares[node.id, answer] - even) / (1 - even)
     return f"{class_colour(answer)}{round(255 * (0.04 + 0.36 * max(purity, 0))):02X}"
 
 
 def _counts(tree: Tree, node: Node, most: int) -> list[str]:
     if not tree.classes:
-        return [f"mean {rounded(float(node.prediction))}"]
+        return [f"mean {prediction_text(tree, node)}"]
     present = [
         k for k in np.argsort(-np.array(node.counts), kind="stable").tolist() if node.counts[k] or len(node.counts) == 2
     ]

@@ -18,7 +18,7 @@ def _edges(tree: Tree, data: Dataset, feature: Feature) -> np.ndarray:
     low, high = finite_range(data.values(feature.name))
     if feature.kind == "category":
         return np.unique(np.linspace(low, high + 1, _MOST_EDGES).round()) - 0.5
-    margin, forks = (high - low) * 0.04 or 1, tree.flat.nodes[tree.flat.forks]
+    margin, forks = (high - low or abs(low)) * 0.04 or 1, tree.flat.nodes[tree.flat.forks]
     cuts = forks["threshold"][forks["feature"] == tree.features.index(feature)]
     return np.unique([low - margin, *cuts[(low <= cuts) & (cuts <= high)][:_MOST_EDGES], high + margin])
 

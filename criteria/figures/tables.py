@@ -41,15 +41,8 @@ def class_bar(counts: Sequence[float] | np.ndarray) -> Markup:
 
 
 def _badges(candidate: Candidate) -> Markup:
-    marks = {
-        "best": candidate.winner and candidate.gain > 0,
-        "tie": candidate.tied and candidate.gain > 0,
-        "approximate": candidate.approximate,
-        "below average": not candidate.eligible and candidate.tally is not None,
-    }
-    return Markup().join(
-        say(' <span class="ss-badge ss-{}">{}</span>', mark.split()[0], mark) for mark, on in marks.items() if on
-    )
+    badge = ' <span class="ss-badge ss-{}">{}</span>'
+    return Markup().join(say(badge, mark.split()[0], mark) for mark in candidate.marks)
 
 
 def _gain_cell(candidate: Candidate, top: float, chance: float | None, brief: bool) -> Markup:

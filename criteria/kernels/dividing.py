@@ -142,11 +142,13 @@ def partition(
 
 
 @kernel
-def keep_rows(source: np.ndarray, order: np.ndarray, kept: np.ndarray) -> None:
-    """The sorted order of some of the rows, without sorting again."""
+def keep_rows(source: np.ndarray, order: np.ndarray, copies: np.ndarray) -> None:
+    """The sorted order with so many copies of each row, without sorting again."""
     for feature in range(len(order)):
         rows, to, count, i = source[feature], order[feature], np.uint64(0), np.uint64(0)
         while count < np.uint64(len(to)):
             to[count] = rows[i]
-            count += np.uint64(kept[rows[i]])
+            for extra in range(1, copies[rows[i]]):
+                to[count + np.uint64(extra)] = rows[i]
+            count += np.uint64(copies[rows[i]])
             i += np.uint64(1)

@@ -25,6 +25,7 @@ class Converter:
         self.grid, self.rows, self.options = grid, rows, options
         self.notes: list[Note] = []
         self.suspects: list[Suspect] = []
+        self.missing_codes: list[Suspect] = []
         self.decimal: str | None = None
         self.day_first: bool | None = None
         self._comma = _agreed(column.readings for column in columns if column.kind == "number")
@@ -131,7 +132,7 @@ class Converter:
             text = f"{code} is read as missing, in {plural(rows, 'row')}."
         else:
             text = f"{code} is kept as a value, in {plural(rows, 'row')}. It may mean missing."
-            self.suspects.append(Suspect(column.name, column.position, code, rows))
+        (self.missing_codes if settled else self.suspects).append(Suspect(column.name, column.position, code, rows))
         self._note(column, text, False, switch, "Keep it as a value" if settled else "Read it as missing")
         return settled
 
@@ -160,6 +161,7 @@ class Converter:
         if shown.any():
             word = texts.filter(shown)[0].as_py()
             self._note(column, f"{word} is read as missing, as it is among the numbers of this file.")
+            self.missing_codes.append(Suspect(column.name, column.position, word, column.cells.counts[shown].sum()))
         unsettled = doubtful & ~shown
         if unsettled.any() and self._is_missing(column, ", ".join(texts.filter(unsettled).to_pylist()), unsettled):
             return doubtful

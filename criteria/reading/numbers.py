@@ -114,11 +114,13 @@ def signs(values: pa.Array, valid: np.ndarray) -> list[str]:
 
 def why_codes(texts: pa.Array, numbers: np.ndarray) -> str | None:
     """Why these digits would lose something as numbers, if they would."""
-    if not all(text.lstrip("-").isdecimal() for text in texts[:20].to_pylist()):
+    if not all(text.lstrip("+-").isdecimal() for text in texts[:20].to_pylist()):
         return None
     padded = texts.filter(pc.starts_with(texts, "0"))
     if (pc.binary_length(padded).to_numpy() > 2).any() and mask(pc.ascii_is_decimal(texts)).all():
         return "have leading zeros"
+    if matching(texts, r"\+\d{7,15}").all():
+        return "look like phone numbers"
     if (np.abs(numbers) >= LARGEST_EXACT).any() and matching(texts, r"-?\d+").all():
         return "have more digits than a number keeps"
     return None

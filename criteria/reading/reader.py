@@ -63,6 +63,7 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
         ),
         suspects=tuple(converter.suspects),
         declared_target=None if layout.target is None else layout.names.get(layout.target),
+        missing_codes=tuple(converter.missing_codes),
     )
 
 

@@ -41,7 +41,7 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Suspect:
-    """A code that was kept as a value but may mean missing. `ReadOptions.missing_codes` settles it."""
+    """A code that may mean missing. `ReadOptions.missing_codes` settles it."""
 
     column: str
     position: int
@@ -58,6 +58,8 @@ class Table:
     reading: Reading
     suspects: tuple[Suspect, ...] = ()
     declared_target: str | None = None
+    missing_codes: tuple[Suspect, ...] = ()
+    """The codes that were read as missing in a column, on request or because the file showed it."""
 
 
 def quoted(text: str) -> str:

@@ -55,6 +55,17 @@ class Candidate:
     approximate: bool
 
     @property
+    def marks(self) -> list[str]:
+        """What a table says beside the gain."""
+        marks = {
+            "best": self.winner and self.gain > 0,
+            "tie": self.tied and self.gain > 0,
+            "approximate": self.approximate,
+            "below average": not self.eligible and self.tally is not None,
+        }
+        return [mark for mark, applies in marks.items() if applies]
+
+    @property
     def child_impurity(self) -> float | None:
         if self.tally is None or self.criterion.impurity is None:
             return None

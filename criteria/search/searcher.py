@@ -71,14 +71,18 @@ class Searcher:
     @cached_property
     def table(self) -> Sorted:
         """The sorted order of the rows in use. For a whole table it is the dataset's own, so never write to it."""
-        whole = self.data.columns.sorted
         if self.data.n_rows == len(self.data.y):
-            return whole
+            return self.data.columns.sorted
         kept = np.zeros(len(self.data.y), np.uint8)
         kept[self.data.rows] = 1
+        return self.table_of(kept)
+
+    def table_of(self, copies: np.ndarray) -> Sorted:
+        """`copies` has a byte for each row of the frame, and adds up to the rows in use."""
+        whole = self.data.columns.sorted
         order = np.empty((len(whole.order), self.data.n_rows), np.uint32)
-        share(lambda _, a, b: dividing.keep_rows(whole.order[a:b], order[a:b], kept), len(order), whole.order.size)
-        return whole._replace(order=order)
+        share(lambda _, a, b: dividing.keep_rows(whole.order[a:b], order[a:b], copies), len(order), whole.order.size)
+        return whole._replace(order=order, repeats=whole.repeats | (copies.max() > 1))
 
     def scratch(self, thread: int) -> Scratch:
         if thread not in self._scratches:

@@ -4,15 +4,19 @@ import math
 import sys
 from dataclasses import dataclass
 from decimal import Context, Decimal
+from numbers import Integral
 
+from criteria.errors import InputError
 from criteria.features import DAY, SECOND, Feature
 from criteria.formats import abridged, listed
 
 _DECIMAL = Context(prec=40)
+_FURTHEST = {"number": math.inf, "date": 2.0**62}
 
 
 def one_of(names: list[str], or_missing: bool, most: int | None = None) -> str:
-    """`a, b or missing`. However many names are left out, missing is not."""
+    """`a, b or missing`. However many names are left out, missing is not. A level of that name is quoted."""
+    names = ["“missing”" if name == "missing" else name for name in names]
     return listed([*abridged(names, most), *["missing"] * or_missing], "or")
 
 
@@ -101,6 +105,29 @@ class Grouping(_Question):
 
 
 Split = Threshold | Presence | Grouping
+
+
+def checked(split: Split) -> Split:
+    """A split that someone made, or an `InputError`. The routing kernel follows whatever it is given."""
+    feature, fault = split.feature, None
+    if isinstance(split, Grouping) != (feature.kind == "category"):
+        fault = "groups of levels are for categories, and thresholds for numbers and dates"
+    elif isinstance(split, Threshold) and not abs(split.threshold) < _FURTHEST[feature.kind]:
+        fault = "its threshold is out of range"
+    elif split.missing is not None and not _is_among(split.missing, split.n_branches):
+        fault = "it sends missing values down a branch that it does not have"
+    elif isinstance(split, Grouping):
+        levels = [level for group in split.groups for level in group]
+        is_known = all(_is_among(level, len(feature.levels)) for level in levels)
+        if not (split.n_branches > 1 and is_known and 0 < len(levels) == len(set(levels))):
+            fault = "it needs two or more groups of the feature's levels, with no level twice"
+    if fault:
+        raise InputError(f"The split on {feature.name} cannot be used: {fault}.")
+    return split
+
+
+def _is_among(position: object, count: int) -> bool:
+    return isinstance(position, Integral) and not isinstance(position, bool) and 0 <= int(position) < count
 
 
 def threshold_between(feature: Feature, low: float, high: float) -> float:

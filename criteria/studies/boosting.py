@@ -30,6 +30,16 @@ class Boosted:
     scores: dict[str, float]
 
 
+def _frame_of_reference(values: np.ndarray) -> tuple[float, float]:
+    """An origin and a unit. XGBoost works in float32 and ignores tiny gains, so far-off or tiny values need them."""
+    finite = values[np.isfinite(values)]
+    if not len(finite):
+        return 0.0, 1.0
+    middle, spread = float(np.median(finite)), float(finite.max() / 2 - finite.min() / 2)
+    is_ordinary = 0.01 < spread < 1e15 and abs(middle) < 1e3 * spread
+    return (0.0, 1.0) if is_ordinary else (middle, spread or 1.0)
+
+
 def native_frame(data: Dataset) -> pd.DataFrame:
     """The features as XGBoost takes them. It refuses infinities and some characters in names."""
     largest, columns = float(np.finfo(np.float32).max), {}
@@ -39,7 +49,8 @@ def native_frame(data: Dataset) -> pd.DataFrame:
             codes = np.nan_to_num(values, nan=-1).astype(int)
             columns[f"f{position}"] = pd.Categorical.from_codes(codes, pd.RangeIndex(max(len(feature.levels), 1)))
         else:
-            columns[f"f{position}"] = values.clip(-largest, largest)
+            origin, _ = _frame_of_reference(data.columns.values[position])
+            columns[f"f{position}"] = (values - origin).clip(-largest, largest)
     return pd.DataFrame(columns)
 
 
@@ -62,8 +73,9 @@ def _fit_and_predict(
         "callbacks": [Pulse()],
     }
     if y.dtype.kind == "f":
-        regressor = xgboost.XGBRegressor(**settings).fit(x, y)
-        return [regressor.predict(new, iteration_range=(0, size)) for size in sizes]
+        origin, unit = _frame_of_reference(y)
+        regressor = xgboost.XGBRegressor(**settings).fit(x, (y - origin) / unit)
+        return [origin + unit * regressor.predict(new, iteration_range=(0, size)).astype(float) for size in sizes]
     # XGBoost wants classes numbered without gaps, and a fold can lack a rare one.
     classes, codes = np.unique(y, return_inverse=True)
     if len(classes) == 1:

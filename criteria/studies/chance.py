@@ -53,9 +53,11 @@ def stability(
     wins = np.zeros((len(criteria), len(data.features)))
     for _ in tracked(range(resamples), progress):
         draws = np.bincount(random.choice(data.rows, data.n_rows), minlength=len(data.y))
-        searcher = Searcher(data.weighted(draws if data.weights is None else draws * data.weights))
+        # Real copies and not weights, because the leaf size counts rows.
+        searcher = Searcher(replace(data, rows=np.repeat(np.arange(len(draws)), draws)))
+        table = searcher.table_of(draws.astype(np.uint8))
         for won, rule in zip(wins, rules, strict=True):
-            found, _, best, _ = searcher.search(rule, searcher.table, searcher.root[0], winner_only=True)
+            found, _, best, _ = searcher.search(rule, table, searcher.root[0], winner_only=True)
             if found.scores[best].max(initial=0) > 0:
                 won += best[0] / best.sum()
     return pd.DataFrame(wins.T / resamples, data.features, [criterion.key for criterion in criteria])

@@ -25,18 +25,20 @@ class Evaluation:
     """The same scores for always answering the training rows' most common class, or their mean."""
     training: dict[str, float]
 
+    @property
+    def _by_class(self) -> dict[str, object]:
+        return {"labels": range(len(self.tree.classes)), "sample_weight": self.test.row_weights}
+
     def confusion(self) -> np.ndarray:
         """A row for each actual class, and a column for each predicted one."""
         from sklearn.metrics import confusion_matrix
 
-        return confusion_matrix(self.actual, self.predicted, labels=range(len(self.tree.classes)))
+        return confusion_matrix(self.actual, self.predicted, **self._by_class)
 
     def report(self) -> pd.DataFrame:
         from sklearn.metrics import precision_recall_fscore_support
 
-        columns = precision_recall_fscore_support(
-            self.actual, self.predicted, labels=range(len(self.tree.classes)), zero_division=np.nan
-        )
+        columns = precision_recall_fscore_support(self.actual, self.predicted, zero_division=np.nan, **self._by_class)
         return pd.DataFrame(
             dict(zip(("precision", "recall", "F1", "rows"), columns, strict=True)), self.tree.class_names
         )
@@ -47,8 +49,8 @@ class Evaluation:
 
         if len(self.tree.classes) != 2 or self.actual.min() == self.actual.max():
             return None
-        shares = (self.tree.sums[:, 1] / self.tree.weights)[self.tree.leaves_of(self.test)]
-        false, true, _ = roc_curve(self.actual, shares)
+        shares = self.tree.shares[self.tree.leaves_of(self.test), 1]
+        false, true, _ = roc_curve(self.actual, shares, sample_weight=self.test.row_weights)
         return false, true, float(auc(false, true))
 
 
@@ -63,7 +65,7 @@ def scores(data: Dataset, predicted: np.ndarray) -> dict[str, float]:
         else {"RMSE": metrics.root_mean_squared_error, "MAE": metrics.mean_absolute_error, "R²": metrics.r2_score}
     )
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # classes absent from a small test set
-        return {name: float(metric(actual, predicted)) for name, metric in chosen.items()}
+        return {name: float(of(actual, predicted, sample_weight=data.row_weights)) for name, of in chosen.items()}
 
 
 def evaluate(train: Dataset, test: Dataset, recipe: Recipe) -> Evaluation:

@@ -1,15 +1,32 @@
 """Dividing rows into those that teach and those that test, with scikit-learn's splitters."""
 
 import warnings
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from criteria.dataset import Dataset
 from criteria.errors import InputError
 from criteria.formats import listed, plural
+from criteria.studies.progress import Progress, tracked
+from criteria.tree.scoring import Losses, losses
+from criteria.tree.tree import Tree
 
 FEWEST_ROWS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One fold's rows. `weight`, if given, is what its losses are divided by."""
+
+    train: Dataset
+    test: Dataset
+    weight: float | None = None
+
+    def losses(self, tree: Tree) -> Losses:
+        lost = losses(tree, self.test)
+        return replace(lost, weight=self.weight or lost.weight)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +36,21 @@ class Folds:
     pairs: list[tuple[np.ndarray, np.ndarray]]
     notes: tuple[str, ...]
 
-    def datasets(self, data: Dataset, fold: int, balanced: bool = False) -> tuple[Dataset, Dataset]:
+    def datasets(self, data: Dataset, fold: int) -> tuple[Dataset, Dataset]:
+        train, test = self.pairs[fold]
+        return data.select(train), data.select(test)
+
+    def trials(self, data: Dataset, balanced: bool, progress: Progress = None) -> Iterator[Trial]:
         """Each side is balanced by its own counts, so that no test row sways the training weights."""
-        train, test = (data.select(rows) for rows in self.pairs[fold])
-        return (train.balanced(), test.balanced()) if balanced else (train, test)
+        if not (balanced and data.classes):
+            yield from (Trial(*self.datasets(data, fold)) for fold in tracked(range(len(self.pairs)), progress))
+            return
+        # A class that only some folds test counts for more in those, so that the mean weighs all classes alike.
+        tested = np.mean([np.bincount(data.y[test], minlength=len(data.classes)) > 0 for _, test in self.pairs], axis=0)
+        for fold in tracked(range(len(self.pairs)), progress):
+            train, test = self.datasets(data, fold)
+            weights = 1 / np.where(test.counts > 0, test.counts * tested, 1)
+            yield Trial(train.balanced(), replace(test, class_weights=weights), float(np.count_nonzero(tested)))
 
 
 def _require_rows(data: Dataset) -> None:

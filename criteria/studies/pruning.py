@@ -6,10 +6,9 @@ import numpy as np
 
 from criteria.dataset import Dataset
 from criteria.studies.folds import cross_validation_folds
-from criteria.studies.progress import Progress, tracked
+from criteria.studies.progress import Progress
 from criteria.tree.building import build
 from criteria.tree.pruning import PruningPath, pruning_path
-from criteria.tree.scoring import losses
 
 FOLDS = 10
 
@@ -44,10 +43,9 @@ def cross_validate_path(data: Dataset, path: PruningPath, seed: int = 0, progres
     """One tree is grown for each fold, and cut at every alpha."""
     folds, recipe = cross_validation_folds(data, FOLDS, seed=seed), replace(path.tree.recipe, pruning=None)
     errors = []
-    for fold in tracked(range(len(folds.pairs)), progress):
-        train, test = folds.datasets(data, fold, recipe.balanced)
-        tree = build(train, recipe).tree
-        lost = losses(tree, test)
+    for trial in folds.trials(data, recipe.balanced, progress):
+        tree = build(trial.train, recipe).tree
+        lost = trial.losses(tree)
         errors.append(pruning_path(tree, path.cost).total(lost.at_nodes, typical_alphas(path)) / lost.weight)
     spread = np.std(errors, axis=0, ddof=1) / np.sqrt(len(errors))
     return PruningErrors(np.maximum(np.mean(errors, axis=0), 0), spread, folds.notes)

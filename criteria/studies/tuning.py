@@ -13,7 +13,7 @@ from criteria.studies.progress import Progress, tracked
 from criteria.tree.growing import grow_with
 from criteria.tree.pruning import default_cost, pruning_path
 from criteria.tree.recipe import Pruning, Recipe
-from criteria.tree.scoring import losses, training_losses
+from criteria.tree.scoring import training_losses
 
 DEPTHS = (1, 2, 3, 4, 5, 6, 8, 12)
 LEAF_SIZES = (1, 5, 20, 50)
@@ -53,11 +53,11 @@ def tune(
     root = grow_with(train.balanced() if recipe.balanced else train, criteria[0], replace(recipe.growth, max_depth=0))
     alphas = np.array([float(f"{share * training_losses(root).error:.2g}") for share in PRUNING_SHARES])
     errors = np.zeros((len(DEPTHS), len(criteria), len(leaf_sizes), 1 + len(alphas)))
-    for fold, c, leaf in tracked(list(product(*map(range, (len(folds.pairs), *errors.shape[1:3])))), progress):
-        fit, check = folds.datasets(train, fold, recipe.balanced)
+    fits = product(folds.trials(train, recipe.balanced), range(len(criteria)), range(len(leaf_sizes)))
+    for trial, c, leaf in tracked(list(fits), progress):
         growth = replace(recipe.growth, max_depth=DEPTHS[-1], min_samples_leaf=leaf_sizes[leaf])
-        deep = grow_with(fit, criteria[c], growth)
-        lost = losses(deep, check)
+        deep = grow_with(trial.train, criteria[c], growth)
+        lost = trial.losses(deep)
         errors[:, c, leaf, 0] += lost.by_depth(DEPTHS[-1])[list(DEPTHS)]
         for d, depth in enumerate(DEPTHS):
             # Nodes are stored by depth, so a shallower tree's nodes are the first of the deep tree's.

@@ -9,11 +9,10 @@ import numpy as np
 from criteria.criterion import Criterion
 from criteria.dataset import Dataset
 from criteria.studies.folds import Folds, cross_validation_folds
-from criteria.studies.progress import Progress, tracked
+from criteria.studies.progress import Progress
 from criteria.tree.building import build
 from criteria.tree.growing import grow_with
 from criteria.tree.recipe import Recipe
-from criteria.tree.scoring import losses
 
 DEEPEST = 12
 
@@ -71,12 +70,12 @@ def cross_validate(
     deep = replace(recipe.growth, max_depth=None if limit is None else max(limit, DEEPEST))
     errors: dict[Criterion, list[float]] = {criterion: [] for criterion in criteria}
     by_depth: dict[Criterion, list[np.ndarray]] = {criterion: [] for criterion in criteria}
-    for fold in tracked(range(len(folds.pairs)), progress):
-        train, test = folds.datasets(data, fold, recipe.balanced)
+    for trial in folds.trials(data, recipe.balanced, progress):
         for criterion in criteria:
-            tree = grow_with(train, criterion, deep)
-            by_depth[criterion].append(losses(tree, test).by_depth(DEEPEST))
-            tree = build(train, replace(recipe, criterion=criterion), tree if limit is None else tree.cut(limit)).tree
-            errors[criterion].append(losses(tree, test).error)
+            tree = grow_with(trial.train, criterion, deep)
+            by_depth[criterion].append(trial.losses(tree).by_depth(DEEPEST))
+            automatic = tree if limit is None else tree.cut(limit)
+            tree = build(trial.train, replace(recipe, criterion=criterion), automatic).tree
+            errors[criterion].append(trial.losses(tree).error)
     means = {criterion: np.mean(curves, axis=0) for criterion, curves in by_depth.items()}
     return Validation(folds, {criterion: np.array(scores) for criterion, scores in errors.items()}, means)

@@ -48,7 +48,7 @@ def stability_verdict(wins: pd.DataFrame, criterion: Criterion) -> Markup:
 
 
 def timing_verdict(timings: Sequence[Timing]) -> Markup:
-    fastest, *_, slowest = sorted(timings, key=lambda timing: timing.median)
+    fastest, slowest = (pick(timings, key=lambda timing: timing.median) for pick in (min, max))
     if max(fastest.seconds) >= min(slowest.seconds):
         return say("On this table the differences in time are within the noise of the clock.")
     words = named(fastest.criterion), named(slowest.criterion, False), slowest.median / fastest.median

@@ -12,7 +12,7 @@ from criteria.tree.scoring import error_name, training_losses
 from criteria.tree.tree import Tree
 
 
-def tree_summary(tree: Tree) -> Markup:
+def tree_summary(tree: Tree, rows: str = "these rows") -> Markup:
     root, lost = tree[0], training_losses(tree)
     if not isinstance(root, Fork):
         return say("Under {} the tree is a single leaf, because {}.", named(tree.criterion, False), root.stop.reason)
@@ -22,9 +22,9 @@ def tree_summary(tree: Tree) -> Markup:
     )
     if not tree.classes:
         explained = percent(1 - lost.error / (lost.by_depth(0)[0] or 1))
-        return say(opening, *size) + say(", which explain {} of the variance in these rows.", strong(explained))
+        return say(opening, *size) + say(", which explain {} of the variance in {}.", strong(explained), rows)
     weighted = " (classes balanced)" if tree.recipe.balanced else ""
-    return say(opening, *size) + say(", which get {} of these rows right{}.", strong(percent(1 - lost.error)), weighted)
+    return say(opening, *size) + say(", which get {} of {} right{}.", strong(percent(1 - lost.error)), rows, weighted)
 
 
 def error_text(tree: Tree, error: float) -> str:
@@ -45,7 +45,9 @@ def cost_of_overruling(tree: Tree, automatic: Tree) -> Markup:
 
 
 def prediction_text(tree: Tree, node: Node) -> str:
-    return tree.class_names[tree.answers[node.id]] if tree.classes else rounded(float(node.prediction))
+    if tree.classes:
+        return tree.class_names[tree.answers[node.id]]
+    return rounded(float(node.prediction), spread=np.sqrt(abs(tree.sums[0, 2]) / tree.weights[0]))
 
 
 def node_summary(tree: Tree, node: Node) -> Markup:

@@ -6,6 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from criteria.criterion import Criterion
+from criteria.dataset import Dataset
 from criteria.formats import amount, percent, plural, rounded, shortened
 from criteria.search.gains import Candidate, Gains, Tally
 from criteria.search.splits import Split
@@ -78,10 +79,15 @@ def _purest_branch(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Mar
     return share + (share == 1) * size, words
 
 
-def _widest_gap(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]:
+def most_separated(sums: np.ndarray) -> tuple[int, float, float]:
+    """The class whose share differs most between the branches, and its lowest and highest share."""
     shares = sums / sums.sum(axis=1, keepdims=True)
     k = int(np.ptp(shares, axis=0).round(12).argmax())
-    low, high = shares[:, k].min(), shares[:, k].max()
+    return k, shares[:, k].min(), shares[:, k].max()
+
+
+def _widest_gap(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]:
+    k, low, high = most_separated(sums)
     return high - low, say(
         "pulls the branches furthest apart ({} against {} {})", percent(low), percent(high), classes[k]
     )
@@ -115,15 +121,18 @@ def same_majority(sums: np.ndarray) -> int | None:
     return int(leads_everywhere.argmax()) if leads_everywhere.any() else None
 
 
-def _why_nothing(gains: Gains, stalled: Sequence[Candidate]) -> Markup:
-    who, tallies = all_named(c.criterion for c in stalled), [c.tally for c in gains.candidates[stalled[0].criterion]]
-    if gains.data.classes and len(stalled) < len(gains.criteria):
-        majorities = {same_majority(tally.sums) for tally in tallies if tally}
-        if None not in majorities:
-            majority = strong(gains.data.class_names[min(k for k in majorities if k is not None)])
-            template = "{} {} nothing, because whatever the split, no branch has a class more common than {}."
-            return say(template, who, _verb(stalled, "gain"), majority)
-    return say("Whatever the split, every branch looks just like the node itself. Two splits in a row may still help.")
+def _needs_a_new_majority(criterion: Criterion) -> bool:
+    """Whether it gains nothing from branches that differ but keep one majority."""
+    return not criterion.numeric and criterion.gain(np.array([[5.0, 0.0], [3.0, 2.0]])) == 0
+
+
+def _why_nothing(data: Dataset, stalled: Sequence[Criterion]) -> Markup:
+    if all(map(_needs_a_new_majority, stalled)):
+        majority = strong(data.class_names[(data.counts * data.scale).argmax()])
+        template = "{} {} nothing, because whatever the split, no branch has a class more common than {}."
+        return say(template, all_named(stalled), _verb(stalled, "gain"), majority)
+    alike = "mix of classes" if data.classes else "mean"
+    return say("Whatever the split, every branch has the node’s own {}. Two splits in a row may still help.", alike)
 
 
 def _footnotes(gains: Gains) -> Iterator[Markup]:
@@ -143,11 +152,10 @@ def _footnotes(gains: Gains) -> Iterator[Markup]:
 def _lead(gains: Gains, winner: Candidate, tally: Tally) -> Markup:
     names = gains.data.class_names
     if names:
-        k = int(np.ptp(tally.sums / tally.sums.sum(axis=1, keepdims=True), axis=0).round(12).argmax())
-        low, high = (percent(pick(tally.sums[:, k] / tally.sums.sum(axis=1))) for pick in (np.min, np.max))
-        effect = say("Its branches range from {} to {} {}.", low, high, strong(names[k]))
+        k, least, most = most_separated(tally.sums)
+        effect = say("Its branches range from {} to {} {}.", percent(least), percent(most), strong(names[k]))
     else:
-        low, high = rounded(tally.means.min()), rounded(tally.means.max())
+        low, high = map(gains.data.mean_text, (tally.means.min(), tally.means.max()))
         effect = say("The mean {} of its branches ranges from {} to {}.", strong(gains.data.target), low, high)
     second = next((c for c in gains.ranked(winner.criterion) if c is not winner and c.tally), None)
     if second is None or winner.tied:
@@ -170,8 +178,10 @@ def reasons(gains: Gains, quoted: Criterion | None = None) -> list[Markup]:
         for (winner, tally), merit in zip(winners, rivals, strict=True):
             if not _undecided(gains, picks[tally.split]):
                 said.append(say("{} {}.", _split_name(tally.split, features.count(winner.feature) > 1), merit))
+    if said and gains.data.class_weights is not None:
+        said.append(say("These figures are weighted, to balance the classes."))
     if None in picks:
-        said.append(_why_nothing(gains, picks[None]))
+        said.append(_why_nothing(gains.data, [winner.criterion for winner in picks[None]]))
     return [*said, *_footnotes(gains)]
 
 

@@ -72,7 +72,8 @@ def counts_table(tally: Tally, classes: Sequence[str]) -> list[list[str]]:
     def cells(rows: int, counts: np.ndarray) -> list[str]:
         if not classes:
             mean, rss = counts[1] / counts[0], max(counts[2] - counts[1] ** 2 / counts[0], 0)
-            return [amount(rows), rounded(tally.centre + mean), rounded(rss)]
+            spread = np.sqrt(tally.counts[:, 2].sum() / tally.counts[:, 0].sum())
+            return [amount(rows), rounded(tally.centre + mean, spread=spread), rounded(rss)]
         pairs = [*zip(counts, counts * tally.scale, strict=True), (rows, counts @ tally.scale)]
         return [f"{amount(real)} (weighs {amount(scaled)})" if weighted else amount(real) for real, scaled in pairs]
 

@@ -26,6 +26,7 @@ class Built:
 def build(data: Dataset, recipe: Recipe, automatic: Tree | None = None) -> Built:
     """`automatic` saves growing again: it is the tree of the same recipe without overrules and pruning."""
     data = data.balanced() if recipe.balanced else data
+    recipe = replace(recipe, balanced=data.class_weights is not None)
     tree, idle = automatic or grow_with(data, recipe.criterion, recipe.growth), {}
     for choice in sorted(recipe.overrules, key=lambda choice: len(choice.path)):
         try:

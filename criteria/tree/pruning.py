@@ -27,30 +27,34 @@ class PruningPath:
     tree: Tree
     cost: Criterion
     alphas: np.ndarray
-    collapses_at: np.ndarray
-    """For each fork, in the order of `tree.flat.forks`: the least alpha at which it is gone."""
-    tolerance: float
+    starts: np.ndarray
+    """`alphas` less their rounding errors: where each subtree is first chosen."""
+    gone_in: np.ndarray
+    """For each fork, in the order of `tree.flat.forks`: the first subtree that lacks it."""
 
     def total(self, at_nodes: np.ndarray, alphas: np.ndarray | None = None) -> np.ndarray:
         """For each alpha, the sum over that subtree's leaves of a quantity known at every node."""
-        alphas, flat = self.alphas if alphas is None else alphas, self.tree.flat
+        flat = self.tree.flat
         change = (np.bincount(flat.parents[1:], at_nodes[1:], len(at_nodes)) - at_nodes)[flat.forks]
-        order = np.argsort(-self.collapses_at, kind="stable")
-        standing = np.searchsorted(-self.collapses_at[order], -(alphas + self.tolerance))
-        return at_nodes[0] + np.concatenate([[0], change[order].cumsum()])[standing]
+        standing = np.bincount(self.gone_in, change, len(self.alphas) + 1)[:0:-1].cumsum()[::-1]
+        return at_nodes[0] + (standing if alphas is None else standing[self._positions(alphas)])
 
     @property
     def n_leaves(self) -> np.ndarray:
         return self.total(np.ones(self.tree.n_nodes)).round().astype(int)
 
+    def _positions(self, alphas: np.ndarray | float) -> np.ndarray:
+        return np.searchsorted(self.starts, alphas, side="right") - 1
+
     def position(self, alpha: float) -> int:
         """Which subtree an alpha selects."""
-        return int(np.searchsorted(self.alphas, alpha + self.tolerance, side="right")) - 1
+        return int(self._positions(alpha))
 
     def pruned(self, alpha: float) -> Tree:
-        recipe = replace(self.tree.recipe, pruning=Pruning(alpha, self.cost))
-        gone = self.tree.flat.forks[self.collapses_at <= alpha + self.tolerance]
-        return replace(self.tree.closed(gone, Stop.PRUNED), recipe=recipe)
+        pruning, before = Pruning(alpha, self.cost), self.tree.recipe.pruning
+        gone = self.tree.flat.forks[self.gone_in <= self.position(alpha)]
+        pruning = before if before and before.cost == self.cost and before.alpha > alpha else pruning
+        return replace(self.tree.closed(gone, Stop.PRUNED), recipe=replace(self.tree.recipe, pruning=pruning))
 
 
 def pruning_path(tree: Tree, cost: str | Criterion | None = None) -> PruningPath:
@@ -58,15 +62,21 @@ def pruning_path(tree: Tree, cost: str | Criterion | None = None) -> PruningPath
     refuse(cost, cost.obstacle(tree.task, len(tree.classes)))
     if cost.impurity is None:
         raise InputError(f"{cost.label} has no impurity of one node, so it cannot be a pruning cost.")
-    costs = impurities(cost, tree.sums) * tree.weights / tree.weights[0]
-    levels, flat = _own_levels(tree, costs), tree.flat
+    shares, flat = tree.weights / tree.weights[0], tree.flat
+    costs = impurities(cost, tree.sums) * shares
+    levels = _own_levels(tree, costs)
     for generation in flat.generations[1:]:
         levels[generation] = np.minimum(levels[generation], levels[flat.parents[generation]])
-    collapses_at, tolerance = levels[flat.forks], TIE * float(costs[0])
-    rising = np.sort(np.concatenate([[0], collapses_at]))
-    # Links that are equal but for rounding collapse together.
-    alphas = rising[np.concatenate([[True], np.diff(rising) > tolerance])]
-    return PruningPath(tree, cost, alphas, collapses_at, tolerance)
+    # Links that are equal but for rounding collapse together. That is judged at each fork's own scale, or one
+    # outlier at the root would pass every real saving below it off as rounding.
+    noise = TIE * (np.abs(costs) if cost.numeric else np.maximum(np.abs(costs), shares))
+    order = np.argsort(levels[flat.forks], kind="stable")
+    rising = np.append(0, levels[flat.forks[order]])
+    lowered = rising - np.append(0, noise[flat.forks[order]])
+    is_new = np.append(True, lowered[1:] > rising[:-1])
+    gone_in = np.empty(len(order), int)
+    gone_in[order] = is_new[1:].cumsum()
+    return PruningPath(tree, cost, rising[is_new], lowered[is_new], gone_in)
 
 
 def prune(tree: Tree, alpha: float, cost: str | Criterion | None = None) -> Tree:

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 
 from criteria.criterion import Criterion
 from criteria.errors import InputError
-from criteria.search.splits import Split
+from criteria.search.splits import Split, checked
 from criteria.tree.nodes import Path
 
 
@@ -40,6 +40,10 @@ class Overrule:
 
     path: Path
     split: Split | None
+
+    def __post_init__(self) -> None:
+        if self.split is not None:
+            checked(self.split)
 
 
 @dataclass(frozen=True, slots=True)

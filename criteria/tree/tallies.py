@@ -9,7 +9,7 @@ from criteria.errors import InputError
 from criteria.kernels.routing import NODE
 from criteria.search.gains import Tally
 from criteria.search.searcher import Searcher
-from criteria.search.splits import Grouping, Presence, Split, Threshold
+from criteria.search.splits import Grouping, Split, Threshold, checked
 from criteria.tree.flat import Flat, Questions, linked
 
 
@@ -31,10 +31,10 @@ def branches_of(split: Split, values: np.ndarray) -> np.ndarray:
 def tally(data: Dataset, split: Split) -> Tally:
     """The rows in use under a split. The result's split is fitted to them: it mentions the levels and missing values
     that they have and no others, and those that `split` did not mention join its largest branch."""
-    split, values = _in_terms_of(data, split), data.values(split.feature.name)
+    split, values = _in_terms_of(data, checked(split)), data.values(split.feature.name)
     branches = branches_of(split, values)
-    weights = None if data.weights is None else data.weights[data.rows]
-    branches[branches == split.n_branches] = np.bincount(branches, weights, split.n_branches + 1)[:-1].argmax()
+    sizes = np.bincount(branches, data.row_weights, split.n_branches + 1)
+    branches[branches == split.n_branches] = sizes[:-1].argmax()
     used, branches = np.unique(branches, return_inverse=True)
     if len(used) < 2:
         raise InputError(f"{split.text(most=3)} would send every row down the same branch.")
@@ -52,8 +52,6 @@ def _in_terms_of(data: Dataset, split: Split) -> Split:
     feature = data.feature(split.feature.name)
     if feature.kind != split.feature.kind:
         raise InputError(f"{feature.name} is now a {feature.kind}, not a {split.feature.kind}.")
-    if isinstance(split, Presence) and feature.kind == "category":
-        return Grouping(feature, (tuple(range(len(feature.levels))), ()), 1)
     if not isinstance(split, Grouping) or feature is split.feature:
         return replace(split, feature=feature)
     codes = {level: code for code, level in enumerate(feature.levels)}

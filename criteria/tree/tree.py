@@ -71,6 +71,11 @@ class Tree:
         return self.sums.sum(axis=1) if self.classes else self.sums[:, 0]
 
     @cached_property
+    def shares(self) -> np.ndarray:
+        """Every node's share of each class."""
+        return self.sums / self.weights[:, None]
+
+    @cached_property
     def impurities(self) -> np.ndarray:
         return impurities(self.measure, self.sums)
 
@@ -172,7 +177,7 @@ class Tree:
         """For each row, its leaf's share of each of `classes`."""
         if not self.classes:
             raise InputError("A regression tree has no class probabilities. Use predict().")
-        return (self.sums / self.weights[:, None])[self.apply(frame)]
+        return self.shares[self.apply(frame)]
 
     def labels(self, answers: np.ndarray) -> np.ndarray:
         """Encoded answers as the target's own values."""

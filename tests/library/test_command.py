@@ -53,6 +53,8 @@ def test_compare_and_report_answer(run, tmp_path):
         ("tree iris -o tree.docx", "must end in"),
         ("tree iris -o no/such/folder.svg", "No such file"),
         ("tree own.csv -o own.csv", "overwrite the table"),
+        ("report iris -o report.pdf", "must end in .html"),
+        ("tree iris --saved tree.json --depth 2", "--depth does not apply"),
         ("compare auto", "two criteria"),
     ],
 )

@@ -14,8 +14,9 @@ import pytest
 import criteria
 from criteria import Dataset, InputError, Overrule, Pruning, build, from_json, grow, to_json, to_python, to_sql
 from criteria.exports.formats import FORMATS, export
+from criteria.exports.predicting import predictions, read_for
 from criteria.exports.report import report
-from criteria.exports.tables import predictions, to_csv
+from criteria.exports.tables import to_csv
 from criteria.figures.graph import legible_part
 from criteria.figures.layout import picture, tree_svg
 from criteria.measures import GINI
@@ -191,3 +192,60 @@ def test_the_report_is_self_contained_and_keeps_names_as_text():
         part in page for part in ("Gains at the root", "<math", "<svg", "The criteria compared", "&lt;script&gt;x")
     )
     assert not any(part in page for part in ("<script src", "<link ", "&amp; <b>"))
+
+
+def predicted_for(first, second, options=None):
+    table = criteria.read_table(first.encode(), options or criteria.ReadOptions())
+    tree = grow(Dataset.from_frame(table.frame, "y", features=["x"]))
+    new = read_for(tree, lambda how: criteria.read_table(second.encode(), how), criteria.ReadOptions(), table)
+    return "".join(predictions(tree, new.frame)["predicted y"]), [note.text for note in new.notes if note.attention]
+
+
+def rows_of(a, b):
+    return "x;y\n" + "".join(f"{x};a\n" for x in a) + "".join(f"{x};b\n" for x in b)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "new", "expected"),
+    [
+        (["01"], ["A1", "A1"], ["01", "01"], "aa"),
+        (["1.10", "2.0"], ["beta"] * 3, ["1.10", "2.0"], "aa"),
+        (["10%", "20%"], ["flat"] * 3, ["10%", "20%"], "aa"),
+        (["01/13/2020", "01/20/2020"], ["06/13/2020", "06/20/2020"], ["01/12/2020", "06/01/2020"], "ab"),
+        (["0.5", "1.25"], ["900.5", "2000.5"], ["1,125", "1,250"], "bb"),
+        (["true"], ["false", "false"], ["TRUE", "FALSE"], "ab"),
+    ],
+)
+def test_a_second_file_is_read_like_the_first(a, b, new, expected):
+    second = "x;other\n" + "".join(f"{x};k\n" for x in new)
+    assert predicted_for(rows_of(a, b), second) == (expected, [])
+
+
+def test_a_second_file_keeps_the_first_ones_missing_code_and_names_its_new_labels():
+    first = rows_of([1, 2, 3, 4], [7, 8, 9, -999, -999])
+    assert predicted_for(first, "x,z\n-999,k\n1,k\n", criteria.ReadOptions(missing_codes=(0,)))[0] == "ba"
+    predicted, [note] = predicted_for(rows_of(["red"], ["blue", "blue"]), "x,z\nRED,1\ngreen,2\n")
+    assert (predicted, "in 1 row: “green”" in note) == ("ab", True)
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pd.cut([1, 2, 3, 7, 8, 9, 9], [0, 5, 10]),
+        pd.PeriodIndex(["2020-01"] * 3 + ["2020-02"] * 4, freq="M"),
+        pd.Categorical(pd.to_datetime(["2020-01-01"] * 3 + ["2020-02-01"] * 4)),
+        pd.to_timedelta([1, 2, 3, 7, 8, 9, None], unit="h"),
+    ],
+)
+def test_the_python_export_takes_the_values_that_pandas_holds(column):
+    frame, module = pd.DataFrame({"x": column, "y": list("aaabbbb")}), {}
+    exec(criteria.to_python(grow(Dataset.from_frame(frame, "y"))), module)
+    assert [module["predict"](row) for row in frame.to_dict("records")] == list("aaabbbb")
+
+
+def test_rules_tell_close_means_apart_and_keep_labels_from_passing_for_syntax():
+    north = pd.DataFrame({"x": [1, 2, 3], "y": [51.501, 51.502, 51.504]})
+    assert "y = 51.5020" in criteria.to_rules(grow(Dataset.from_frame(north, "y")))
+    frame = pd.DataFrame({"c": ["missing", None, "a\nTHEN y = z"], "y": list("abc")})
+    rules = criteria.to_rules(grow(Dataset.from_frame(frame, "y"), multiway=True))
+    assert ("IF c is “missing”\n" in rules, "IF c is missing\n" in rules, rules.count("\nTHEN")) == (True, True, 3)

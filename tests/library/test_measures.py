@@ -95,3 +95,16 @@ def test_a_users_own_criterion_is_searched_grown_and_worked_out(credit, own_crit
         criteria.grow(credit, max_depth=3)
     )
     assert criteria.explain(credit, "doubled").gain == pytest.approx(own.max())
+
+
+@pytest.mark.parametrize(
+    ("task", "formula", "cause"),
+    [
+        ("classification", lambda c: -np.sum(c / c.sum() * np.log2(c / c.sum())), "A count of 0"),
+        ("regression", lambda s: np.sqrt(s[2] / s[0] - (s[1] / s[0]) ** 2), "variance negative"),
+        ("regression", lambda s: s[2] / s[0], "a constant is added"),
+    ],
+)
+def test_a_formula_that_would_mislead_the_search_is_refused(task, formula, cause):
+    with pytest.raises(criteria.InputError, match=cause):
+        criteria.register(criteria.Criterion("mine", "Mine", impurity=formula, task=task))

@@ -178,3 +178,41 @@ def test_progress_rises_and_can_stop_the_work(credit):
     with pytest.raises(TimeoutError):
         time_criteria(credit, THREE, Growth(2), rounds=4, progress=report)
     assert seen == [0, 0.25, 0.5]
+
+
+def test_a_class_rarer_than_the_folds_still_weighs_as_much_as_the_others():
+    data = Dataset.from_frame(pd.DataFrame({"x": np.arange(300) % 7, "y": ["n"] * 297 + ["y"] * 3}), "y")
+    path = criteria.pruning_path(grow(data.balanced(), max_depth=2))
+    assert cross_validate_path(data, path).errors[-1] == pytest.approx(0.5)
+    assert cross_validate(data, Recipe(GINI, balanced=True), [GINI]).by_depth[GINI][0] == pytest.approx(0.5)
+
+
+def test_balanced_cross_validation_is_scikit_learns_balanced_accuracy():
+    data, growth = criteria.load("titanic"), Growth(max_depth=3)
+    ours = cross_validate(data, Recipe(GINI, growth, balanced=True), [GINI], repeats=1)
+    model = TreeClassifier(max_depth=3, class_weight="balanced")
+    theirs = cross_val_score(model, *xy(data), cv=ours.folds.pairs, scoring="balanced_accuracy")
+    assert 1 - ours.errors[GINI] == pytest.approx(theirs)
+
+
+@pytest.mark.parametrize("leaf", [1, 50])
+def test_a_resample_is_the_table_of_the_rows_drawn(leaf):
+    iris, random, wins = criteria.load("iris"), np.random.default_rng(0), np.zeros(4)
+    for _ in range(10):
+        drawn = Dataset.from_frame(iris.frame.iloc[random.choice(150, 150)], iris.target)
+        best = criteria.gain_table(drawn, "gini", min_samples_leaf=leaf)["rank"].to_numpy() == 1
+        wins += best / best.sum() / 10
+    assert stability(iris, [GINI], min_samples_leaf=leaf, resamples=10)["gini"].to_numpy() == pytest.approx(wins)
+
+
+def test_scores_count_rows_by_their_weights():
+    data = Dataset.from_frame(pd.DataFrame({"x": list("aaab"), "y": list("nnyy")}), "y", weights=[1, 1, 50, 1])
+    assert evaluate(data, data, Recipe(GINI)).scores["accuracy"] == pytest.approx(51 / 53)
+
+
+@pytest.mark.parametrize(("origin", "unit"), [(1.7e12, 1), (0, 1e-7), (0, 1.5e39)])
+def test_xgboost_copes_with_values_that_float32_would_lose(origin, unit, monkeypatch):
+    monkeypatch.setattr(boosting, "N_ESTIMATORS", (40,))
+    steps = np.random.default_rng(0).permutation(200)
+    data = Dataset.from_frame(pd.DataFrame({"x": 1.7e12 + steps, "y": origin + unit * steps}), "y")
+    assert boosting.boost(*hold_out(data).datasets(data, 0)).scores["R²"] > 0.99

@@ -2,6 +2,7 @@ import hashlib
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import criteria
@@ -214,3 +215,15 @@ def test_only_the_answer_key_holds_the_answers(write, as_counts):
     sheet, key = write(exercises, as_counts=as_counts), write(exercises, key=True, as_counts=as_counts)
     answer = rounded(criteria.impurity("entropy", exercises[1].data.counts))
     assert ("variant 4" in sheet, answer in sheet, answer in key) == (True, False, True)
+
+
+def test_misclassification_alone_stalls_for_its_own_reason():
+    data = Dataset.from_frame(pd.DataFrame({"x": list("aaaaabbbbb"), "y": list("nnnnnnnnyy")}), "y")
+    [reason] = reasons(criteria.find_gains(data, "misclassification"))
+    assert "no branch has a class more common than n" in reason.striptags()
+
+
+def test_weighted_shares_are_called_so():
+    data = criteria.load("credit")
+    said = [" ".join(reasons(criteria.find_gains(rows))) for rows in (data, data.balanced())]
+    assert ["are weighted" in words for words in said] == [False, True]

@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 import criteria
 from criteria import CRITERIA, Dataset, Growth, InputError, Overrule, Pruning, Recipe, build, grow, to_json, to_sql
 from criteria.measures import GINI, MISCLASSIFICATION
-from criteria.search.splits import Grouping, Threshold
+from criteria.search.splits import Grouping, Presence, Threshold
 from criteria.tree.building import after_steps, growth_order
 from criteria.tree.nodes import Fork, Leaf, Stop
 from criteria.tree.regions import rule_text
@@ -206,3 +206,27 @@ def test_rules_merge_repeated_questions_into_one_interval():
         ["1.5 < x ≤ 3.5"],
         ["x > 3.5"],
     ]
+
+
+def test_an_outlier_does_not_pass_real_savings_off_as_rounding():
+    y = np.where(np.arange(200) < 100, 0.0, 10.0)
+    y[0] = 999_999_999
+    tree = grow(Dataset.from_frame(pd.DataFrame({"x": np.arange(200), "y": y}), "y", task="regression"))
+    assert criteria.pruning_path(tree).n_leaves.tolist() == [3, 2, 1]
+
+
+def test_a_trees_recipe_grows_it_again():
+    data = criteria.load("titanic")
+    twice = criteria.prune(criteria.prune(grow(data, max_depth=5), 0.02), 0)
+    weighted = criteria.build(data.balanced(), grow(data, max_depth=3).recipe).tree
+    for tree in (twice, weighted):
+        assert criteria.to_json(criteria.build(data, tree.recipe).tree) == criteria.to_json(tree)
+
+
+def test_an_impossible_hand_made_split_is_refused():
+    age, sex = map(criteria.load("titanic").feature, ("age", "sex"))
+    thresholds = Threshold(age, 2.5, 3), Threshold(age, np.nan), Threshold(age, np.inf), Threshold(sex, 0.5)
+    groupings = (Grouping(sex, groups) for groups in [((0,), (0, 1)), ((0,), (2,)), ((0, 1),), ((), ())])
+    for split in (*thresholds, *groupings, Presence(sex), Grouping(age, ((0,), (1,)))):
+        with pytest.raises(InputError, match="cannot be used"):
+            Overrule((), split)

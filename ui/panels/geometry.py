@@ -13,7 +13,7 @@ from criteria.formats import rounded
 from criteria.registry import CRITERIA, defaults
 from criteria.teaching.notation import html_table
 from criteria.teaching.phrases import named, say, strong
-from criteria.teaching.verdicts import same_majority, sandbox_verdict
+from criteria.teaching.verdicts import most_separated, same_majority, sandbox_verdict
 from ui import cached, show, state, widgets
 from ui.address import MOST_SANDBOX_ROWS
 from ui.panels import nodes
@@ -120,13 +120,8 @@ def gap(view: View) -> None:
         )
         names, shown = data.class_names, 0
         if len(names) > 2 and counted:
-            shares = counted.sums / counted.sums.sum(axis=1, keepdims=True)
-            key = f"one_class_{hash(counted.split)}"
-            shown = names.index(
-                st.selectbox(
-                    "One class against the rest", names, int(np.ptp(shares, axis=0).argmax()), key=key, width=220
-                )
-            )
+            key, first = f"one_class_{hash(counted.split)}", most_separated(counted.sums)[0]
+            shown = names.index(st.selectbox("One class against the rest", names, first, key=key, width=220))
         _units()
     if counted is None:
         show.callout(f"{cached.feature(view)} cannot split this node.")

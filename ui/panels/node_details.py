@@ -7,7 +7,7 @@ import streamlit as st
 from criteria.figures.tables import class_bar, legend
 from criteria.formats import plural, rounded
 from criteria.teaching.phrases import joined, say, strong
-from criteria.teaching.trees import node_summary
+from criteria.teaching.trees import node_summary, prediction_text
 from criteria.teaching.verdicts import reasons, verdict
 from criteria.tree.building import growth_order
 from criteria.tree.nodes import Fork, NodeId
@@ -41,7 +41,7 @@ def details(view: View) -> None:
     if tree.classes:
         show.html(class_bar(node.counts) + legend(tree.class_names, node.counts) + (weighted if view.balanced else ""))
     else:
-        show.note(f"Mean {rounded(float(node.prediction))}, variance {rounded(node.impurity)}.")
+        show.note(f"Mean {prediction_text(tree, node)}, variance {rounded(node.impurity)}.")
     show.section("Rival splits at this node")
     _rivals(view)
     if st.button("Open this node in Gains", icon=":material/arrow_forward:", icon_position="right"):

@@ -38,8 +38,8 @@ def balance(view: View) -> None:
         return
     y = data.y[data.rows]
     show.note(
-        f"It runs from {rounded(y.min())} to {rounded(y.max())}, "
-        f"with mean {rounded(y.mean())} and variance {rounded(y.var())}."
+        f"It runs from {data.mean_text(y.min())} to {data.mean_text(y.max())}, "
+        f"with mean {data.mean_text(y.mean())} and variance {rounded(y.var())}."
     )
 
 

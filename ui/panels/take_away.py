@@ -6,12 +6,13 @@ import streamlit as st
 
 from criteria.errors import InputError
 from criteria.exports.formats import FORMATS, export
+from criteria.exports.predicting import predictions, read_for
 from criteria.exports.report import report
 from criteria.exports.saving import from_json, to_json
-from criteria.exports.tables import predictions, to_csv
+from criteria.exports.tables import to_csv
 from criteria.figures.layout import MOST_LEAVES_IN_A_PICTURE
 from criteria.formats import listed, plural
-from criteria.reading import read_table
+from criteria.reading import ReadOptions, Table, read_table
 from ui import cached, show, state, widgets
 from ui.store import store
 from ui.view import View, recipe_fields
@@ -40,30 +41,34 @@ def _open_saved(content: bytes, name: str) -> None:
 
 
 def _predictions(view: View) -> None:
-    tree, frame, key = cached.tree(view), cached.data(view).frame, (current(), "to predict")
+    tree, first, key = cached.tree(view), cached.table(view.source, view.reading), (current(), "to predict")
+
+    def read(content: bytes) -> Table:
+        """For the tree as it is now, since another one asks about other columns."""
+        table = read_for(tree, partial(read_table, content), ReadOptions(), first)
+        predictions(tree, table.frame.head(1))
+        return table
 
     def receive(content: bytes, name: str) -> None:
-        with state.refusals(f"{name} cannot be used. "):
-            table = read_table(content)
-            predictions(tree, table.frame.head(1000))
-            store.put(key, (name, table))
+        store.forget(*key)
+        store.put(key, (name, content))
 
     widgets.download(
         "Predictions for this table",
-        cached.in_turn(view, lambda: to_csv(predictions(tree, frame))),
+        cached.in_turn(view, lambda: to_csv(predictions(tree, first.frame))),
         "predictions.csv",
         "text/csv",
     )
     widgets.uploader("Or predict another table with the same columns", "to_predict", receive)
     if held := store.find(key):
-        name, table = held
+        name, content = held
         try:
-            preview = predictions(tree, table.frame.head(5))
+            table = store.get((*key, (cached.data_key(view), view.recipe)), partial(read, content))
         except InputError as error:
-            show.problem(f"{name}: {error}")
+            show.problem(f"{name} cannot be used. {error}")
             return
         show.note(f"{name}: {plural(len(table.frame), 'row')}.", *(note.text for note in table.notes if note.attention))
-        st.dataframe(preview.iloc[:, table.frame.shape[1] :], hide_index=True)
+        st.dataframe(predictions(tree, table.frame.head(5)).iloc[:, table.frame.shape[1] :], hide_index=True)
         widgets.download(
             "Predictions for that table",
             lambda: to_csv(predictions(tree, table.frame)),
