@@ -191,7 +191,8 @@ def _answer(options: Namespace) -> list[str]:
     if options.command != "report":
         _deliver({"gains": _gains, "tree": _tree, "compare": _compare}[options.command](job, options), options)
         return notes
-    options.output.write_text(report(job.data, job.recipe, job.criteria, Path(options.table).name), "utf-8")
+    page = report(job.data, job.recipe, job.criteria, Path(options.table).name, table.notes)
+    options.output.write_text(page, "utf-8")
     return [*notes, f"Wrote {options.output}."]
 
 

@@ -9,10 +9,11 @@ answers = {
     "gap": "A split’s gain is the gap between the parent, on the curve, and the mean of its children, below it.",
     "three": "With three classes, impurity is a hill: 0 in the pure corners, and highest at the even mix.",
 }
-usual = "Every measure is 0 for a pure node and highest for an even mix. They differ in how they bend between."
+usual = "Every measure is 0 for a pure node and highest for an even mix, but each bends its own way."
 show.heading(
     "How is impurity measured?",
     geometry.sandbox_answer(view) if view.tab == "sandbox" else answers.get(view.tab, usual),
+    of_table=view.tab != "sandbox",
 )
 
 widgets.panels(

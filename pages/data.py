@@ -18,5 +18,6 @@ widgets.panels(
     paste=("Paste", typing_in.paste),
 )
 
-show.section("Gallery", "Each table teaches something. Click one to open it.")
-tables.gallery(view)
+if view.tab not in ("columns", "reading", "edit", "paste"):
+    show.section("Gallery", "Each table teaches something. Click one to open it.")
+    tables.gallery(view)

@@ -9,6 +9,7 @@ view = state.current_view()
 show.heading("How well does it predict?", evaluation_verdict(evaluating.evaluation(view, view.recipe)))
 evaluating.caveat(view)
 growth.limits(view)
+growth.hand_made(view)
 
 widgets.panels(
     "evaluate_tab",

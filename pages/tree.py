@@ -10,13 +10,18 @@ from criteria.tree.building import after_steps
 from criteria.tree.nodes import NodeId, Path
 from criteria.tree.tree import Tree
 from ui import cached, show, state, widgets
-from ui.panels import growth, node_details, nodes, pruning, regions, take_away, tracing
+from ui.panels import growth, node_details, nodes, pruning, regions, stepping, take_away, tracing
 
 view = state.current_view()
 tree = cached.tree(view)
+now = stepping.stage(view) if view.tab == "steps" else None
 
-show.heading("What tree results?", tree_summary(tree))
-growth.limits(view)
+show.heading("What tree results?", stepping.summary(now) if now else tree_summary(tree))
+if now:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        stepping.controls(now)
+else:
+    growth.limits(view)
 growth.hand_made(view)
 picture = st.container()
 
@@ -26,7 +31,7 @@ labels = {
     "steps": "Step by step",
     "prune": "Prune",
     "trace": "Trace a row",
-    "regions": "Regions",
+    "regions": "Regions and importance",
     "export": "Take away",
 }
 panels = {
@@ -50,12 +55,12 @@ def draw(shown: Tree, what: Hashable, selected: NodeId | None, **options: Any) -
         nodes.key_to_the_tree(tree, "Click a node; drag to move.")
 
 
-if tab == "steps":
+if now:
+    so_far = after_steps(tree, now.done)
+    framed = None if now.upcoming is None else so_far.nearest(tree.path(now.upcoming.id))
+    draw(so_far, (view.recipe, now.done), framed, steady=True, height=min(110 + 100 * tree.depth, 340))
     with place:
-        done, upcoming = node_details.steps(view)
-    so_far = after_steps(tree, done)
-    framed = None if upcoming is None else so_far.nearest(tree.path(upcoming))
-    draw(so_far, (view.recipe, done), framed, steady=True, height=min(110 + 100 * tree.depth, 380))
+        stepping.rivals(view)
 elif tab == "trace":
     with place:
         leaf = tracing.tracing(view)

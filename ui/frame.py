@@ -9,12 +9,12 @@ from criteria.formats import listed, plural
 from criteria.reading import Suspect
 from criteria.teaching.phrases import say, strong
 from ui import cached, show, sidebar, state, widgets
-from ui.panels import lesson
+from ui.panels import lesson, typing_in
 from ui.view import View
 
 _HERE = Path(__file__).parent
 _STYLE = STYLE + "".join(path.read_text(encoding="utf-8") for path in sorted(_HERE.rglob("*.css")))
-_PRESENTING = "html { font-size: 21px !important; }"
+_PRESENTING = 'html { font-size: 21px !important; } [data-testid="stSidebar"] { display: none; }'
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 
 
@@ -54,9 +54,10 @@ def _questions_about_the_table(view: View, page: str) -> None:
 
 
 def _ask_for_the_file() -> None:
-    show.section("This link is for someone’s own table", "A link never holds the table itself.")
-    show.text("Upload the same file, and the link’s settings come back. Hand-made splits come with a saved tree.")
+    show.section("This address is for someone’s own table", "No address holds a table, and a refresh lets go of it.")
+    show.text("Give the same table again, and the settings come back. Hand-made splits come with a saved tree.")
     sidebar.upload("Upload the file")
+    typing_in.paste()
     st.button("Explore the bundled tables instead", on_click=state.change)
 
 
@@ -73,11 +74,12 @@ def around(page: st.Page) -> None:
         if view.presenting:
             st.html(f"<style>{_PRESENTING}</style>")
             with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-                sidebar.criterion_choice(view, horizontal=True)
+                sidebar.criterion_choice(view, st.radio, "Criterion", horizontal=True, label_visibility="collapsed")
                 widgets.setting(st.toggle, "Present", "presenting")
         else:
             sidebar.sidebar(view)
         _questions_about_the_table(view, page.url_path)
+    with st.container(key="lesson"):
         if view.lesson and page.url_path != "practice":
             lesson.reveal(view)
     return page.run()

@@ -1,5 +1,8 @@
 """The choices that hold on every page: the table, the target and the criterion."""
 
+from collections.abc import Callable
+from typing import Any
+
 import streamlit as st
 
 from criteria import catalogue, registry
@@ -51,19 +54,18 @@ def _target(view: View) -> None:
     )
 
 
-def criterion_choice(view: View, horizontal: bool = False) -> None:
+def criterion_choice(view: View, widget: Callable[..., Any], label: str, key: str = "criterion", **look: Any) -> None:
     shown = {criterion.key: criterion for criterion in cached.criteria(view)}
     widgets.control(
-        st.radio,
-        "Grow the tree by",
+        widget,
+        label,
         view.criterion.key,
-        lambda key: state.change(criterion=shown[key], also=tuple(c for c in shown.values() if not c.default)),
-        "criterion",
+        lambda chosen: state.change(criterion=shown[chosen], also=tuple(c for c in shown.values() if not c.default)),
+        key,
         options=shown,
-        format_func=lambda key: shown[key].label,
+        format_func=lambda option: shown[option].label,
         help="A criterion scores each possible split, and the tree takes the best.",
-        horizontal=horizontal,
-        label_visibility="collapsed" if horizontal else "visible",
+        **look,
     )
 
 
@@ -104,7 +106,7 @@ def sidebar(view: View) -> None:
         _table(view)
         upload()
         _target(view)
-        criterion_choice(view)
+        criterion_choice(view, st.radio, "Grow the tree by")
         _more(view)
         with st.container(horizontal=True, vertical_alignment="center"):
             components.clickable(say('<button class="ss-button" data-copy>Copy link</button>'), "copy", width="content")

@@ -18,6 +18,7 @@ from ui import address, cached, opening, shell, sources, visitors
 from ui.view import Source, View
 
 _session = st.session_state
+_FOR_ANY_TABLE = ("criterion", "also", "presenting", "tab", "halve", "nats", "sandbox", "exercise", "variant")
 
 
 def current_view() -> View:
@@ -74,7 +75,7 @@ def set_reading(reading: ReadOptions) -> None:
 
 def _switch_to(view: View) -> None:
     before = current_view()
-    _adopt(replace(view, criterion=before.criterion, also=before.also, presenting=before.presenting))
+    _adopt(replace(view, **{name: getattr(before, name) for name in _FOR_ANY_TABLE}))
     _session["undo"] = []
     frame = cached.plain_data(current_view()).frame
     if frame.columns[-1] != view.target and frame.iloc[:, -1].nunique() == 1:
@@ -156,7 +157,8 @@ def synchronise(page: str) -> None:
     visitors.current()
     texts, was_changed = st.query_params.to_dict(), _session.pop("changed", False)
     # Streamlit empties the address on a page switch, and a click can arrive with the address from before it.
-    if "view" not in _session or (texts and texts != _session.get("address") and not was_changed):
+    is_meant = (texts or visitors.used_history()) and not was_changed
+    if "view" not in _session or (is_meant and texts != _session.get("address")):
         follow(texts)
     elif not sources.is_held(current_view().source):
         notices().append("The server ran short of memory and let go of your upload.")

@@ -19,6 +19,12 @@ def current() -> str:
     return context.session_id
 
 
+def used_history() -> bool:
+    """Whether this run comes from the browser's Back or Forward."""
+    context = get_script_run_ctx()
+    return bool(context and context.is_history_navigation)
+
+
 def forget_those_gone() -> None:
     """A visitor is gone when the time for their browser to reconnect is about to run out. Once it has, Streamlit
     still holds the session but no longer lets us close it."""

@@ -10,11 +10,17 @@ from ui import state, visitors
 from ui.view import View
 
 
+def _hold(key: str, value: Any) -> None:
+    """On another page the same key is a new widget, which starts blank unless it is given its value again."""
+    pages, page = st.session_state.setdefault("widget_pages", {}), st.session_state["page"]
+    if key not in st.session_state or st.session_state[key] != value or pages.get(key) != page:
+        st.session_state[key], pages[key] = value, page
+
+
 def control(
     widget: Callable[..., Any], label: str, value: Any, apply: Callable[[Any], None], key: str, **options: Any
 ) -> None:
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    _hold(key, value)
     widget(label, key=key, on_change=lambda: apply(st.session_state[key]), **options)
 
 
@@ -34,8 +40,7 @@ def tabs(labels: Mapping[str, str], key: str) -> tuple[str, DeltaGenerator]:
         name = names[list(labels.values()).index(st.session_state[key])]
         state.change(tab="" if name == names[0] else name)
 
-    if st.session_state.get(key) != labels[chosen]:
-        st.session_state[key] = labels[chosen]
+    _hold(key, labels[chosen])
     return chosen, st.tabs(list(labels.values()), key=key, on_change=apply)[names.index(chosen)]
 
 

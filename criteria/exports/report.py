@@ -20,7 +20,7 @@ from criteria.studies.agreement import compare_trees
 from criteria.teaching.findings import agreement_verdict
 from criteria.teaching.notation import html_table, mathml
 from criteria.teaching.phrases import named, say
-from criteria.teaching.trees import tree_summary
+from criteria.teaching.trees import settings_text, tree_summary
 from criteria.teaching.verdicts import reasons, verdict
 from criteria.teaching.worked import counts_table, steps_html, work_out
 from criteria.tree.building import build
@@ -59,7 +59,7 @@ def _gains(gains: Gains, criterion: Criterion) -> Iterator[Markup]:
 
 def _tree(tree: Tree) -> Iterator[Markup]:
     yield say("<h2>The tree</h2>")
-    yield _paragraph(tree_summary(tree))
+    yield _paragraph(say("{} {}", tree_summary(tree), settings_text(tree.recipe)))
     yield legend(tree.class_names)
     yield say('<div class="ss-tree">{}</div>', Markup(tree_svg(tree)))
     if tree.n_leaves <= _MOST_RULES:
@@ -68,7 +68,10 @@ def _tree(tree: Tree) -> Iterator[Markup]:
         )
 
 
-def report(data: Dataset, recipe: Recipe, criteria: Sequence[Criterion] = (), title: str = "") -> str:
+def report(
+    data: Dataset, recipe: Recipe, criteria: Sequence[Criterion] = (), title: str = "", notes: Sequence[object] = ()
+) -> str:
+    """`notes` say how the file was read."""
     data, growth = data.balanced() if recipe.balanced else data, recipe.growth
     criteria = tuple(dict.fromkeys([*(criteria or defaults(data.task)), recipe.criterion]))
     gains = find_gains(data, criteria, multiway=growth.multiway, min_samples_leaf=growth.min_samples_leaf)
@@ -88,4 +91,6 @@ def report(data: Dataset, recipe: Recipe, criteria: Sequence[Criterion] = (), ti
             _paragraph(agreement_verdict(agreement)),
             trees_html(agreement),
         ]
+    if notes:
+        parts += [say("<h2>How the file was read</h2>"), *map(_paragraph, notes)]
     return document(title, parts)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from criteria.exports.code import to_rules
 from criteria.exports.document import document
 from criteria.figures.layout import tree_svg
-from criteria.teaching.exercises import ChoiceQuestion, Exercise, NumberQuestion, Question
+from criteria.teaching.exercises import KINDS, ChoiceQuestion, Exercise, NumberQuestion, Question
 from criteria.teaching.notation import html_table, markdown_table
 from criteria.teaching.phrases import say
 from criteria.teaching.worked import counts_table, steps_html, steps_markdown
@@ -17,11 +17,11 @@ _RULES = "A category gets one branch for each value. Give numbers to three decim
 
 
 def _title(exercise: Exercise, key: bool) -> str:
-    return f"Decision trees, variant {exercise.seed}" + (": answers" if key else "")
+    return f"{KINDS[exercise.kind].title}, variant {exercise.seed}" + (": answers" if key else "")
 
 
 def _task(exercise: Exercise) -> str:
-    return f"The target is {exercise.data.target}. {_RULES}"
+    return f"A decision tree is to predict {exercise.data.target}. {_RULES}"
 
 
 def _options(question: Question) -> str:
@@ -47,14 +47,15 @@ def _html_sheet(exercise: Exercise, key: bool, as_counts: bool) -> Markup:
     )
     tree = _tree(questions) if key else None
     return say(
-        '<section class="ss-sheet"><h1>{}</h1><p>{}</p>{}<ol>{}</ol><div class="ss-tree">{}</div></section>',
-        *(_title(exercise, key), _task(exercise), html_table(exercise.cells(as_counts), "ss-narrow ss-left")),
+        '<section class="ss-sheet"><h1>{}</h1>{}<p>{}</p>{}<ol>{}</ol><div class="ss-tree">{}</div></section>',
+        *(_title(exercise, key), Markup("" if key else '<p class="ss-name">Name:</p>')),
+        *(_task(exercise), html_table(exercise.cells(as_counts), "ss-narrow ss-left")),
         *(Markup().join(items), Markup(tree_svg(tree) if tree else "")),
     )
 
 
 def worksheet_html(exercises: Sequence[Exercise], *, key: bool = False, as_counts: bool = False) -> str:
-    """One variant to a page."""
+    """One variant to a page. Its answers may take more."""
     title = "Decision trees: answer key" if key else "Decision trees: worksheet"
     return document(title, (_html_sheet(exercise, key, as_counts) for exercise in exercises))
 

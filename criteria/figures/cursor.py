@@ -21,6 +21,7 @@ from criteria.tree.tallies import tally
 Payload = dict[str, Any]
 MISSING_LEVEL = -1
 _MOST_LEVELS = 60
+_MOST_CLASSES = 4
 
 
 class _Readouts:
@@ -33,8 +34,11 @@ class _Readouts:
     def about(self, rows: int, counts: list[float]) -> str:
         if not self.names:
             return f"{plural(rows, 'row')}, mean {self.data.mean_text(self.centre + counts[1] / counts[0])}"
-        parts = [f"{amount(count)} {name}" for count, name in zip(counts, self.names, strict=True) if count]
-        return f"{plural(rows, 'row')}: {', '.join(abridged(parts, 4))}"
+        present = [(count, name) for count, name in zip(counts, self.names, strict=True) if count]
+        if len(present) > _MOST_CLASSES + 1:
+            present.sort(key=lambda pair: -pair[0])
+        parts = [f"{amount(count)} {name}" for count, name in present]
+        return f"{plural(rows, 'row')}: {', '.join(abridged(parts, _MOST_CLASSES))}"
 
     def many(
         self, splits: Sequence[Split], rows: np.ndarray, counts: np.ndarray, gains: Mapping[Criterion, np.ndarray]

@@ -1,9 +1,9 @@
 """A tree as Graphviz source."""
 
 import html
-import textwrap
+import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import graphviz
 import numpy as np
@@ -16,6 +16,7 @@ from criteria.tree.tree import Tree
 
 INK = "#1F2430"
 MOST_BRANCHES = 14
+_MOST_WIDE_LEAVES = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,8 @@ class Style:
     muted: Collection[NodeId] = ()
     marked: Collection[NodeId] = ()
     most_branches: int = MOST_BRANCHES
+    narrow: bool = False
+    """Taller and slimmer nodes, so that more leaves fit across."""
 
 
 PLAIN = Style()
@@ -71,8 +74,13 @@ def _tooltip(tree: Tree, node: Node, condition: str) -> str:
 
 
 def _lines(text: str, width: int, most: int = 3) -> str:
-    lines = textwrap.wrap(shortened(text, width * most), width, break_on_hyphens=False)
-    return "<BR/>".join(map(_label_text, lines or [text]))
+    """Lines break at spaces and after underscores, and inside a word only if it is far too long."""
+    lines = [""]
+    for word in re.findall(rf"[^\s_]{{0,{width + 6}}}[\s_]*", shortened(text, max(width, 16) * most)):
+        if lines[-1] and len(lines[-1]) + len(word.rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return "<BR/>".join(_label_text(line.strip()) for line in lines if line.strip() or len(lines) == 1)
 
 
 def _bar(tree: Tree, node: Node, length: int) -> str:
@@ -123,20 +131,22 @@ def _card(tree: Tree, node: Node, folded: int, style: Style) -> str:
     if not style.compact:
         counts = _counts(tree, node, 3) if tree.classes or isinstance(node, Fork) else []
         impurity = f"{tree.measure.symbol} {rounded(node.impurity)}"
-        details = [*_packed(counts), *_packed([*details, impurity])]
+        lines = counts, [*details, impurity]
+        details = [line for parts in lines for line in (parts if style.narrow else _packed(parts))]
     details += ["made by hand"] * by_hand + ["approximate"] * (isinstance(node, Fork) and node.approximate)
     rows = [
-        f'<FONT POINT-SIZE="15"><B>{_lines(title, 16, 2)}</B></FONT>',
-        _bar(tree, node, 60 if style.compact else 96),
+        f'<FONT POINT-SIZE="15"><B>{_lines(title, 10 if style.narrow else 16, 2)}</B></FONT>',
+        _bar(tree, node, 60 if style.compact or style.narrow else 96),
         *map(_label_text, details),
     ]
     rows += [f"<B>+ {folded:,} below</B>"] * bool(folded)
     fill = NEUTRAL + "10" if node.id in style.muted else _fill(tree, node)
-    colour, border = (MARK, 4) if node.id in style.marked else (MARK, 2) if by_hand else (NEUTRAL, 1)
+    colour, border = (MARK, 2) if by_hand and not style.marked else (NEUTRAL, 1)
+    colour, border = (MARK, 4) if node.id in style.marked else (colour, border)
     look = f'BORDER="{border}" COLOR="{colour}" BGCOLOR="{fill}" STYLE="ROUNDED"'
     return _table(
         [_table(rows, 'BORDER="0" CELLSPACING="0" CELLPADDING="0"')],
-        f'{look} CELLBORDER="0" CELLSPACING="0" CELLPADDING="4"',
+        f'{look} CELLBORDER="0" CELLSPACING="0" CELLPADDING="5"',
     )
 
 
@@ -159,13 +169,18 @@ def to_dot(tree: Tree, opened: Collection[NodeId] | None = None, style: Style = 
         edge_attr={"arrowhead": "none", "color": NEUTRAL + "80", "headport": "n"},
     )
     sizes, rows = tree.flat.add_upwards(np.ones(tree.n_nodes, int)) - 1, tree.flat.nodes["rows"]
+    forks = tree.flat.forks if opened is None else list(opened)
+    if 1 + (tree.flat.nodes["n_children"][forks] - 1).sum() > _MOST_WIDE_LEAVES:
+        style = replace(style, narrow=True)
     on_the_way = {fork.children[branch] for fork, branch in tree.steps(tree.path(focus))}
     waiting = [(0, "n", "", "All rows")]
     for at, name, answer, condition in waiting:
         node = tree[at]
         is_open = isinstance(node, Fork) and (opened is None or at in opened)
         # An edge's condition is set at its end, over the child. Graphviz's own labels drift between two edges.
-        parts = [_lines(answer, 18)] * bool(answer) + [_card(tree, node, 0 if is_open else int(sizes[at]), style)]
+        parts = [_lines(answer, 12 if style.narrow else 18)] * bool(answer) + [
+            _card(tree, node, 0 if is_open else int(sizes[at]), style)
+        ]
         label = "<" + _table(parts, 'BORDER="0" CELLSPACING="0" CELLPADDING="1"') + ">"
         muted = {"class": "ss-muted"} if at in style.muted else {}
         graph.node(f"n{at}", label, id=name, tooltip=_tooltip(tree, node, condition), **muted)

@@ -48,7 +48,7 @@ def _badges(candidate: Candidate) -> Markup:
 def _gain_cell(candidate: Candidate, top: float, chance: float | None, brief: bool) -> Markup:
     if candidate.tally is None:
         return say('<span class="ss-soft">0 (cannot split)</span>')
-    tick = "" if chance is None else say('<u style="left:{:.1f}%"></u>', min(100 * chance / top, 100))
+    tick = "" if chance is None else say('<u style="left:{:.1f}%"></u>', 100 * chance / top)
     bar = say(
         '<span class="ss-gain" style="--ss-colour:{}"><i style="width:{:.1f}%"></i>{}</span>',
         candidate.criterion.colour,
@@ -92,7 +92,10 @@ def gain_html(
     clickable: bool = False,
 ) -> Markup:
     """A row for each of `features` and a column for each criterion. A clickable row reports its feature's position."""
-    tops = {c: max(candidate.gain for candidate in own) or 1 for c, own in gains.candidates.items()}
+    tops = {
+        c: max(*(candidate.gain for candidate in own), 0 if chance is None else chance[c.key].max()) or 1
+        for c, own in gains.candidates.items()
+    }
     rows: list[list[object]] = [["Feature", *map(named, gains.criteria)]]
     for name in features:
         pressed, label = str(name == selected).lower(), shortened(name, 60)

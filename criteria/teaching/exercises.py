@@ -197,8 +197,10 @@ def _small_tree(data: Dataset, kind: Kind) -> tuple[Tree, Dataset] | None:
     )
 
 
-def _measure(criterion: Criterion) -> str:
-    return f"the {criterion.name}" if criterion.statistic else f"the {criterion.name} gain"
+def gain_name(criterion: Criterion) -> str:
+    if criterion.statistic:
+        return f"the {criterion.name}"
+    return f"the {criterion.name} gain" + " (information gain)" * criterion.in_bits
 
 
 def _all_gains(gains: Gains, criterion: Criterion) -> str:
@@ -210,21 +212,21 @@ def _root_questions(gains: Gains, kind: Kind) -> Iterator[Question]:
     for criterion in (GINI, ENTROPY):
         prompt = f"What is the impurity of the whole table under {criterion.name}{unit[criterion.in_bits]}?"
         yield NumberQuestion(prompt, criterion, data.counts)
-    for criterion in kind.criteria:
-        first = gains.ranked(criterion)[0]
-        assert first.tally is not None
-        split = first.tally.split
-        what = split.feature.name if split.feature.kind == "category" else str(split)
-        prompt = f"What is {_measure(criterion)} of splitting on {what}{unit[criterion.in_bits]}?"
-        if kind.first_column == "number" and criterion is kind.criteria[0]:
-            yield _threshold_question(data, criterion, first.feature)
-        yield NumberQuestion(prompt, criterion, first.tally.sums, first.tally)
+    if kind.first_column == "number":
+        yield _threshold_question(data, kind.criteria[0], data.features[0])
+    # Chosen by position and not by gain, so that they do not give away the best root.
+    categories = [name for name in data.features if data.feature(name).kind == "category"]
+    for criterion, name in zip(kind.criteria, (categories[-1], categories[0]), strict=True):
+        counted = gains.of(criterion, name).tally
+        assert counted is not None
+        prompt = f"What is {gain_name(criterion)} of splitting on {name}{unit[criterion.in_bits]}?"
+        yield NumberQuestion(prompt, criterion, counted.sums, counted)
     for criterion in kind.criteria:
         yield ChoiceQuestion(
             f"Which feature is the best root under {criterion.name}?",
             tuple(data.features),
             tuple(c.feature for c in gains.candidates[criterion] if c.rank == 1),
-            f"Work out {_measure(criterion)} of every feature, and take the largest.",
+            f"Work out {gain_name(criterion)} of every feature, and take the largest.",
             f"The gains are {_all_gains(gains, criterion)}.",
         )
 
@@ -245,14 +247,17 @@ def _tree_questions(tree: Tree, data: Dataset) -> Iterator[Question]:
     root, criterion = tree[0], tree.criterion
     assert isinstance(root, Fork)
     opening = f"Grow a tree of depth 2 by {criterion.name} from {listed(data.features)}. "
-    for condition, child in zip(root.split.conditions(), root.children, strict=True):
-        gains, node = find_gains(tree.data_at(data, child), criterion, multiway=True), tree[child]
+    # A branch is named by one of its rows, since its condition would give away the root.
+    for child in sorted(root.children, key=lambda child: not isinstance(tree[child], Fork))[:2]:
+        rows, node = tree.data_at(data, child), tree[child]
+        gains = find_gains(rows, criterion, multiway=True)
+        row = listed(f"{name} = {data.feature(name).text(rows.values(name)[0])}" for name in data.features)
         best = tuple(c.feature for c in gains.candidates[criterion] if c.rank == 1)
         yield ChoiceQuestion(
-            f"{opening}What is asked next where {condition}?",
+            f"{opening}After the root, what is asked of a row with {row}?",
             (*data.features, _LEAF),
             best if isinstance(node, Fork) else (_LEAF,),
-            "Keep only that branch’s rows and start again. Stop if they are pure, or if no split gains anything.",
+            "Keep only the rows of its branch and start again. Stop if they are pure, or if no split gains anything.",
             f"The gains there are {_all_gains(gains, criterion)}."
             if isinstance(node, Fork)
             else f"It is a leaf, because {node.stop.reason}.",

@@ -63,7 +63,7 @@ def duration(seconds: float) -> str:
 def score_text(name: str, value: float) -> str:
     if value != value:
         return "undefined"
-    return percent(value) if name.endswith("accuracy") else rounded(value)
+    return percent(value) if name.endswith("accuracy") else rounded(round(value, 4) if name == "R²" else value)
 
 
 def evaluation_verdict(evaluation: Evaluation) -> Markup:

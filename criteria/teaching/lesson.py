@@ -17,6 +17,8 @@ class LessonStep:
     reveal: str
     page: str
     link: dict[str, str]
+    look: str
+    """The part of the page that shows the answer: chart, gains or cursor."""
 
 
 @functools.cache

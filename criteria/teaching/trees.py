@@ -5,9 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 from markupsafe import Markup
 
-from criteria.formats import percent, plural, rounded
+from criteria.formats import exact, listed, percent, plural, rounded
 from criteria.teaching.phrases import named, say, strong
 from criteria.tree.nodes import Fork, Node
+from criteria.tree.recipe import Recipe
 from criteria.tree.scoring import error_name, training_losses
 from criteria.tree.tree import Tree
 
@@ -25,6 +26,23 @@ def tree_summary(tree: Tree, rows: str = "these rows") -> Markup:
         return say(opening, *size) + say(", which explain {} of the variance in {}.", strong(explained), rows)
     weighted = " (classes balanced)" if tree.recipe.balanced else ""
     return say(opening, *size) + say(", which get {} of {} right{}.", strong(percent(1 - lost.error)), rows, weighted)
+
+
+def settings_text(recipe: Recipe) -> str:
+    """How a tree was grown, apart from its criterion."""
+    growth, pruning = recipe.growth, recipe.pruning
+    settings = {
+        "no depth limit" if growth.max_depth is None else f"a depth limit of {growth.max_depth}": True,
+        f"at least {growth.min_samples_leaf:,} rows in a leaf": growth.min_samples_leaf > 1,
+        f"at least {growth.min_samples_split:,} rows in a node that splits": growth.min_samples_split > 2,
+        f"a least gain of {exact(growth.min_gain)}": growth.min_gain,
+        "splits on zero gain": growth.split_on_zero_gain,
+        "one branch per value": growth.multiway,
+        "balanced classes": recipe.balanced,
+        plural(len(recipe.overrules), "hand-made choice"): recipe.overrules,
+        f"pruning by {pruning.cost.name} at α = {rounded(pruning.alpha)}" if pruning else "no pruning": True,
+    }
+    return f"It is grown on all rows, with {listed(words for words, applies in settings.items() if applies)}."
 
 
 def error_text(tree: Tree, error: float) -> str:

@@ -44,18 +44,22 @@ def build(data: Dataset, recipe: Recipe, automatic: Tree | None = None) -> Built
     return Built(tree, unpruned, idle)
 
 
+def priorities(tree: Tree) -> np.ndarray:
+    """How much each node's split gains, weighted by its rows. Rounded, so that gains equal but for noise tie."""
+    return np.round(tree.contributions / (tree.contributions.max() or 1), 12)
+
+
 def growth_order(tree: Tree) -> list[NodeId]:
-    """The forks in the order of best-first growth: always the leaf whose split gains most, weighted by its rows."""
+    """The forks in the order of best-first growth: always the leaf of the highest priority, the first of equals."""
     firsts, counts = tree.flat.nodes["first_child"].tolist(), tree.flat.nodes["n_children"].tolist()
-    # Rounded, so that gains equal but for noise go in tree order.
-    priorities = np.round(-tree.contributions / (tree.contributions.max() or 1), 12).tolist()
-    order, waiting = [], [(priorities[0], 0)] if counts[0] else []
+    keys = (-priorities(tree)).tolist()
+    order, waiting = [], [(keys[0], 0)] if counts[0] else []
     while waiting:
         fork = heapq.heappop(waiting)[1]
         order.append(fork)
         for child in range(firsts[fork], firsts[fork] + counts[fork]):
             if counts[child]:
-                heapq.heappush(waiting, (priorities[child], child))
+                heapq.heappush(waiting, (keys[child], child))
     return order
 
 

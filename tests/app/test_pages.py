@@ -9,7 +9,13 @@ from tests.samples import awkward_table, staircase
 
 SCREENS = {
     "home": {"": "Gain: the impurity"},
-    "data": {"": "Gallery", "columns": "Missing", "reading": "was read as", "edit": "grid|follows", "paste": "Gallery"},
+    "data": {
+        "": "Gallery",
+        "columns": "Missing",
+        "reading": "was read as",
+        "edit": "grid|follows",
+        "paste": "What is in",
+    },
     "curves": {
         "": "is the share",
         "gap": "gains|for classes|cannot split",

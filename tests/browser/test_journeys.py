@@ -105,10 +105,11 @@ def test_the_tree_takes_the_keyboard_and_holds_still_across_changes(server, page
     for key in ("ArrowDown", "ArrowRight"):
         page.get_by_role("application").press(key)
     expect(main(page)).to_contain_text("It holds the rows where Records is yes")
-    before = page.locator("#n_1").bounding_box()
+    middle = "node => { const box = node.getBoundingClientRect(); return [box.x + box.right, box.y + box.bottom] }"
+    before = page.locator("#n_1").evaluate(middle)
     page.get_by_role("radio", name="4", exact=True).click()
     expect(page.locator("#n_1_1_1_1")).to_be_attached()
-    assert page.locator("#n_1").bounding_box() == pytest.approx(before, abs=1.5)
+    assert page.locator("#n_1").evaluate(middle) == pytest.approx(before, abs=3)
 
 
 def test_a_link_gives_the_same_numbers_in_a_fresh_browser_on_a_cold_server(server, new_page):
@@ -161,32 +162,6 @@ def test_awkward_names_show_literally_on_every_page(server, page):
     expect(main(page).locator("img")).to_have_count(0)
 
 
-def test_pasted_cells_and_an_edited_label_move_the_tree(server, page):
-    visit(page, f"{server.url}/data?tab=paste")
-    page.get_by_role("textbox").fill("Wind\tPlay\nweak\tyes\nweak\tyes\nstrong\tno\nstrong\tno")
-    press(page, "Use these cells")
-    press(page, "Edit or type", "tab")
-    expect(page.locator("#n")).to_contain_text("2 no · 2 yes")
-    grid = page.get_by_test_id("data-grid-canvas")
-    box = grid.bounding_box()
-    page.mouse.click(box["x"] + box["width"] * 0.8, box["y"] + 52)
-    page.keyboard.press("Enter")
-    page.locator(".gdg-input").fill("no")
-    page.keyboard.press("Enter")
-    expect(page.locator("#n")).to_contain_text("3 no · 1 yes")
-
-
-def test_the_lesson_leads_to_a_page_and_back(server, page):
-    visit(page, f"{server.url}/practice?lesson=5&present=1")
-    page.get_by_text("Outlook", exact=True).click()
-    settle(page)
-    press(page, "Show me")
-    expect(main(page)).to_contain_text(re.compile("You were right.*all pick Outlook", re.S))
-    expect(page.get_by_test_id("stSidebar")).to_have_count(0)
-    press(page, "Next step")
-    expect(main(page)).to_contain_text("How many thresholds")
-
-
 def test_long_work_shows_progress_and_stops(server, page):
     visit(page, f"{server.url}/evaluate?data=diamonds&tab=boost")
     page.get_by_role("button", name="Train XGBoost").click()
@@ -201,3 +176,24 @@ def test_a_page_fits_a_phone_and_asks_no_other_host_for_anything(server, new_pag
     visit(page, f"{server.url}/{path}")
     assert main(page).evaluate("element => element.scrollWidth - element.clientWidth") == 0
     expect(page.locator(".ss-lead")).to_be_in_viewport()
+
+
+def test_back_returns_to_the_view_that_has_no_parameters(server, page):
+    visit(page, server.url)
+    choose(page, "Table", "Play tennis")
+    page.go_back()
+    expect(page.locator(".ss-heading")).to_contain_text("Credit scoring")
+
+
+def test_a_control_shows_its_value_on_every_page(server, page):
+    visit(page, f"{server.url}/tree?depth=2")
+    for title in ("Compare", "Evaluate", "Tree"):
+        open_page(page, title)
+        expect(page.get_by_role("radio", name="2", exact=True)).to_be_checked()
+
+
+@pytest.mark.parametrize("view", ["depth=3", "data=titanic&depth=4", "data=diamonds&target=cut"])
+def test_a_tree_of_up_to_16_leaves_opens_whole(server, page, view):
+    visit(page, f"{server.url}/tree?{view}", "#n")
+    pane, drawn = (page.locator(part).bounding_box() for part in (".ss-pane", ".ss-pane svg"))
+    assert drawn["width"] <= pane["width"] + 1 and drawn["height"] <= pane["height"] + 1

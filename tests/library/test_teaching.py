@@ -227,3 +227,10 @@ def test_weighted_shares_are_called_so():
     data = criteria.load("credit")
     said = [" ".join(reasons(criteria.find_gains(rows))) for rows in (data, data.balanced())]
     assert ["are weighted" in words for words in said] == [False, True]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_question_names_the_root_or_its_threshold(kind):
+    exercise = make_exercise(kind, 1)
+    root = exercise.questions[-1].tree[0].split
+    assert not any(condition in question.prompt for condition in root.conditions() for question in exercise.questions)

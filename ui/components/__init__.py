@@ -1,4 +1,4 @@
-"""Our three browser components. They draw what Python prepared and report clicks; they compute nothing."""
+"""Our browser components. They draw what Python prepared and report clicks; they compute nothing."""
 
 import functools
 from collections.abc import Callable

@@ -1,6 +1,6 @@
 // Pan, zoom and keyboard access for a tree that Graphviz has laid out. A node's id is its path: "n_0_1".
 
-const LEGIBLE = 0.78;
+const LEGIBLE = 0.78, BARELY_LEGIBLE = 0.6;
 const parentOf = (id) => id.replace(/_\d+$/, "");
 
 class Viewer {
@@ -75,8 +75,10 @@ class Viewer {
   fit(smallest) {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
     const { width, height } = this.size, room = (this.room = this.root.clientWidth), tallest = this.tallest * rem;
-    const scale = Math.max(Math.min(room / width, tallest / height, 1.2 * rem), smallest);
-    const tall = this.steady ? tallest : Math.min(Math.max(height * scale, 150), tallest);
+    // Seeing the whole tree is worth a smaller type, up to a point, and a taller pane.
+    const least = smallest && room / width >= BARELY_LEGIBLE ? Math.min(smallest, room / width) : smallest;
+    const scale = Math.max(Math.min(room / width, tallest / height, 1.2 * rem), least);
+    const tall = this.steady ? tallest : Math.min(Math.max(height * scale, 150), 1.6 * tallest);
     this.pane.style.height = `${tall}px`;
     this.moved = smallest === 0 && scale < LEGIBLE;
     this.place({ scale, x: (room - width * scale) / 2, y: this.steady ? 0 : Math.max((tall - height * scale) / 2, 0) });

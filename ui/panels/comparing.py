@@ -136,22 +136,23 @@ def accuracy(view: View) -> None:
         return
     name, tree = error_name(data.task, view.balanced), cached.tree(view)
     means = joined(say("{} {}", named(c, False), error_text(tree, errors.mean())) for c, errors in found.errors.items())
+    own = " with your hand-made splits" * bool(view.overrules) + ", pruned" * (view.alpha is not None)
     show.callout(
-        (findings.validation_verdict(found) if len(criteria) > 1 else "") + say(" The mean {} is: {}.", name, means),
+        (findings.validation_verdict(found) if len(criteria) > 1 else "")
+        + say(" Under the current settings{}, the mean {} is: {}.", own, name, means),
         "teach",
     )
     left, right = st.columns(2, gap="medium")
     with left:
+        show.section("At other depths", "Automatic, unpruned trees, on rows they have not seen. Lower is better.")
         show.chart(
             error_by_depth(found, view.balanced), "Cross-validated error against the depth limit, for each criterion"
         )
-        show.note("Automatic, unpruned trees, on rows they have not seen. Lower is better.")
     if len(criteria) > 1:
         with right:
+            show.section("The gaps under the current settings", "An interval that crosses 0 could be noise.")
             show.chart(differences(found), "Paired differences in error, with confidence intervals")
-            show.note(
-                "An interval that crosses 0 could be noise. It allows for folds sharing rows (corrected resampled t)."
-            )
+            show.note("The intervals allow for folds sharing rows (corrected resampled t).")
     if remarks := [*found.folds.notes, *filter(None, [findings.optimism(view.recipe)])]:
         show.callout(" ".join(remarks))
 

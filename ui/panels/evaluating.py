@@ -159,6 +159,9 @@ def tuning(view: View) -> None:
     )
     settings = named(best.criterion, False), best.growth.max_depth, plural(best.growth.min_samples_leaf, "row"), pruned
     results = error_text(tested.tree, found.errors[found.best]), name, strong(score_text(name, tested.scores[name]))
+    now = evaluation(view, view.recipe).scores[name]
+    is_worse = tested.scores[name] < now if train.classes else tested.scores[name] > now
+    remark = f" The current tree does better on the test rows ({score_text(name, now)}), which may be luck."
     with st.container(horizontal=True, vertical_alignment="center"):
         show.callout(
             say(
@@ -166,7 +169,8 @@ def tuning(view: View) -> None:
                 "and its test {} is {}.",
                 *settings,
                 *results,
-            ),
+            )
+            + remark * is_worse,
             "teach",
         )
         fields = recipe_fields(best) | {"overrules": view.overrules}

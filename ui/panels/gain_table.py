@@ -53,6 +53,7 @@ def gain_table(view: View) -> None:
         show.note(
             "Gain is the node’s impurity less that of its children, weighted by their rows.",
             f"“By chance” (the tick) is the mean gain on {SHUFFLES} shuffles of the target." * (chance is not None),
+            _luck(view, chance),
             "“Approximate”: too many levels to try every grouping."
             * any(c.approximate for own in gains.candidates.values() for c in own),
             f"The best {MOST_FEATURES} of {len(data.features):,} features are listed."
@@ -61,6 +62,13 @@ def gain_table(view: View) -> None:
     with st.container():
         if bars:
             show.chart(gain_bars(gains), "Bar chart of each feature’s gain under each criterion")
+
+
+def _luck(view: View, chance: pd.DataFrame | None) -> str:
+    winner = cached.gains(view).winner(view.criterion)
+    if chance is None or winner is None or not 0 < winner.gain <= chance.at[winner.feature, view.criterion.key] * 1.001:
+        return ""
+    return f"{winner.feature} gains no more than that, so its win says little about new rows."
 
 
 def _with_chance(table: pd.DataFrame, chance: pd.DataFrame | None) -> pd.DataFrame:

@@ -79,7 +79,7 @@ def _units() -> None:
 def curves_and_formulas(view: View) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
-        curves(view, height=400)
+        curves(view, height=370)
         with st.container(horizontal=True):
             about = "So that all the curves peak alike, and their shapes can be compared."
             widgets.setting(st.toggle, "Halve entropy", "halve", help=about)
@@ -97,7 +97,9 @@ def _gaps(view: View, splits: Mapping[str, np.ndarray], class_name: str) -> None
     for column, criterion in zip(st.columns(len(criteria)), criteria, strict=True):
         with column:
             gains = (say("{} gains {}", name, strong(_gain(view, criterion, sums))) for name, sums in splits.items())
-            show.html(say("<b>{}</b>: {}", named(criterion), Markup(", ").join(gains)))
+            show.html(
+                say("<b>{}</b>{} {}", named(criterion), Markup("<br>" * (len(splits) > 1)), Markup(", ").join(gains))
+            )
             figure = gain_gap(criterion, splits, class_name=class_name, nats=view.nats)
             show.chart(
                 figure, f"The parent and its children on the {criterion.name} curve; the gain is the gap between them"

@@ -4,8 +4,10 @@ import streamlit as st
 
 from criteria.teaching.lesson import lesson
 from criteria.teaching.phrases import say, strong
-from ui import show, state, widgets
+from ui import components, show, state, widgets
 from ui.view import View
+
+_PARTS = {"chart": "[data-testid=stPlotlyChart]", "gains": ".ss-gains", "cursor": ".st-key-sweep"}
 
 
 def _guesses() -> dict[int, int]:
@@ -48,3 +50,4 @@ def reveal(view: View) -> None:
         if view.lesson < len(steps) and st.button("Next step", type="primary"):
             state.go("practice", lesson=view.lesson + 1)
         st.button("End the lesson", on_click=state.change, kwargs={"lesson": 0}, type="tertiary")
+    components.mount("scroll", {"selector": _PARTS[step.look], "id": view.lesson}, "scroll", None)

@@ -10,10 +10,10 @@ from markupsafe import Markup
 from criteria.errors import InputError
 from criteria.exports.worksheets import worksheet_html, worksheet_markdown
 from criteria.figures.layout import tree_svg
-from criteria.teaching.exercises import KINDS, Exercise, NumberQuestion, Question, make_exercise
+from criteria.teaching.exercises import KINDS, Exercise, NumberQuestion, Question, gain_name, make_exercise
 from criteria.teaching.notation import html_table
 from criteria.teaching.phrases import say, strong
-from ui import cached, show, state, widgets
+from ui import cached, show, sidebar, state, widgets
 from ui.address import MOST_SEED
 from ui.panels import nodes, working
 from ui.panels.splitter import choose_feature
@@ -108,12 +108,13 @@ def exercises(view: View) -> None:
 
 def check(view: View) -> None:
     data, criterion, counted = cached.node_data(view), view.criterion, cached.chosen_split(view)
-    show.note("Check homework on the table and criterion chosen in the sidebar. Type a textbook’s table in under Data.")
+    show.note("Check homework on the table chosen in the sidebar. Type a textbook’s table in under Data.")
     nodes.breadcrumb(view)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         widgets.control(
             st.selectbox, "Split on", cached.feature(view), choose_feature, "feature", options=data.features, width=220
         )
+        sidebar.criterion_choice(view, st.selectbox, "Criterion", "check_criterion", width=220)
         about = "Textbooks that teach ID3 give a category one branch for each value."
         widgets.control(
             st.toggle,
@@ -132,7 +133,7 @@ def check(view: View) -> None:
             f"What is this node’s impurity under {criterion.name}?", criterion, counted.sums.sum(axis=0)
         )
         ask(question, data.class_names, identity, "1.")
-    prompt = f"Under {criterion.name}, what is the gain of {counted.split.text(6)}?"
+    prompt = f"What is {gain_name(criterion)} of {counted.split.text(6)}?"
     ask(NumberQuestion(prompt, criterion, counted.sums, counted), data.class_names, (identity, counted.split), "2.")
 
 
@@ -146,8 +147,8 @@ def worksheets(view: View) -> None:
         return writer([_exercise(view.exercise, seed) for seed in seeds], key=key, as_counts=view.as_counts)
 
     show.text(
-        f"Variants {seeds[0]} to {seeds[-1]}, one to a page. A student who enters the same variant under Exercises "
-        "gets the same table."
+        f"Variants {seeds[0]} to {seeds[-1]}, one to a page. A student who enters the same kind and variant under "
+        "Exercises gets the same table."
     )
     for label, writer, suffix, mime in (
         ("HTML to print", worksheet_html, "html", "text/html"),

@@ -34,7 +34,7 @@ def _slider(view: View, path: PruningPath) -> None:
         -1 if at is None else at,
         lambda i: state.change(alpha=None) if i < 0 else _choose(path, i),
         f"prune_{hash(tuple(labels.values()))}",
-        options=list(labels),
+        options=list(reversed(labels)),
         format_func=labels.get,
         help="Each leaf is charged α. A split stays only if it saves more than its leaves cost.",
     )
@@ -42,14 +42,14 @@ def _slider(view: View, path: PruningPath) -> None:
 
 def _suggestions(path: PruningPath, validated: PruningErrors) -> None:
     choices = {
-        "Best": (validated.best, "The lowest cross-validated error."),
-        "One SE": (validated.one_standard_error, "The smallest tree within one standard error of the best."),
+        "Prune to the best": (validated.best, "The lowest cross-validated error."),
+        "Prune to one SE": (validated.one_standard_error, "The smallest tree within one standard error of the best."),
     }
     for name, (i, about) in choices.items():
         label = (
             f"{name}: {plural(path.n_leaves[i], 'leaf', 'leaves')}, error {error_text(path.tree, validated.errors[i])}"
         )
-        st.button(label, key=f"prune_{name}", on_click=_choose, args=(path, i), help=about)
+        st.button(label, key=name, on_click=_choose, args=(path, i), help=about)
 
 
 def _cost(view: View) -> None:

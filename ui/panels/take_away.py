@@ -22,7 +22,8 @@ _MOST_LEAVES_TO_READ = 64
 
 
 def report_button(view: View) -> None:
-    make = partial(report, cached.plain_data(view), view.recipe, cached.criteria(view), view.source.title)
+    notes = cached.table(view.source, view.reading).notes
+    make = partial(report, cached.plain_data(view), view.recipe, cached.criteria(view), view.source.title, notes)
     widgets.download("Report (HTML)", cached.in_turn(view, make), "splitscope-report.html", "text/html")
 
 

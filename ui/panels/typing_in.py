@@ -30,11 +30,13 @@ class _Grid:
     content: bytes = b""
 
 
-def paste(_view: View) -> None:
+def paste(_view: View | None = None) -> None:
     def use() -> None:
         state.open_content(
             st.session_state["pasted"].encode(errors="replace"), "Pasted table", ReadOptions(encoding="utf-8")
         )
+        if "refusal" not in st.session_state and state.current_view().tab == "paste":
+            state.change(tab="")
 
     with st.form("paste", clear_on_submit=False, border=False):
         st.text_area("Copy cells in a spreadsheet, with their header, and paste them here", key="pasted", height=180)
@@ -77,17 +79,19 @@ def _current_grid(view: View) -> _Grid | None:
 
 
 def _edit(grid: _Grid) -> None:
-    content = _as_csv(
-        st.data_editor(grid.cells, key=f"grid_{grid.serial}", num_rows="dynamic", hide_index=True, height=330)
-    )
-    if content != grid.content:
-        grid.content = content
-        state.open_content(content, grid.title, _OWN_CSV, edited=not grid.is_new)
-        if grid.is_new and (refusal := st.session_state.pop("refusal", None)):
+    cells = st.data_editor(grid.cells, key=f"grid_{grid.serial}", num_rows="dynamic", hide_index=True, height=330)
+    answers = cells.iloc[:, -1].dropna().str.strip()
+    if (content := _as_csv(cells)) == grid.content or (grid.is_new and answers[answers != ""].nunique() < 2):
+        return
+    grid.content = content
+    state.open_content(content, grid.title, _OWN_CSV, edited=not grid.is_new)
+    if grid.is_new:
+        if refusal := st.session_state.pop("refusal", None):
             show.note("Keep typing.", refusal)
             return
-        grid.shown_with, grid.is_new = state.current_view().source, False
-        st.rerun()
+        state.change(target=cells.columns[-1])
+    grid.shown_with, grid.is_new = state.current_view().source, False
+    st.rerun()
 
 
 def grid(view: View) -> None:
@@ -107,6 +111,9 @@ def grid(view: View) -> None:
             frame = cached.plain_data(view).frame
             widgets.download("Keep this table as CSV", lambda: to_csv(frame), "table.csv", "text/csv")
     with right:
+        if current and current.is_new:
+            show.text(f"Type the rows. The tree appears once {current.cells.columns[-1]} has two different values.")
+            return
         show.text(verdict(cached.root_gains(view)))
-        nodes.viewer(view, cached.tree(view), view.recipe, most_leaves=8, height=380)
+        nodes.viewer(view, cached.tree(view), view.recipe, most_leaves=5, height=380)
         show.note("Change any cell, and the tree follows.")

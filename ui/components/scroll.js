@@ -1,0 +1,13 @@
+// Brings one part of the page into view, once it has been drawn.
+
+export default function ({ parentElement, data }) {
+  if (parentElement.done === data.id) return;
+  parentElement.done = data.id;
+  const deadline = performance.now() + 10_000;
+  const look = () => {
+    const part = document.querySelector(`[data-test-script-state=notRunning] [data-testid=stMain] ${data.selector}`);
+    if (part) setTimeout(() => part.scrollIntoView({ block: "nearest", behavior: "smooth" }), 400);
+    else if (parentElement.isConnected && performance.now() < deadline) setTimeout(look, 100);
+  };
+  look();
+}
