@@ -53,7 +53,7 @@ def cost_of_overruling(tree: Tree, automatic: Tree) -> Markup:
     """A tree with hand-made choices, against the one that the same settings grow by themselves."""
     own, other = training_losses(tree).error, training_losses(automatic).error
     return say(
-        "With your choices, the {} on these rows is {} with {}. The automatic tree has {} with {}.",
+        "With your choices, the {} on the whole table is {} with {}. The automatic tree has {} with {}.",
         error_name(tree.task, tree.recipe.balanced),
         strong(error_text(tree, own)),
         plural(tree.n_leaves, "leaf", "leaves"),

@@ -1,7 +1,8 @@
 // Brings one part of the page into view, once it has been drawn.
 
 export default function ({ parentElement, data }) {
-  if (parentElement.done === data.id) return;
+  // On a phone the lesson's answer does not stay on top, so scrolling would hide it.
+  if (parentElement.done === data.id || innerWidth <= 640) return;
   parentElement.done = data.id;
   const deadline = performance.now() + 10_000;
   const look = () => {
