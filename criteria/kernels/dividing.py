@@ -8,7 +8,7 @@ from criteria.compiled import inlined, kernel, step
 from criteria.kernels.groupings import EACH_LEVEL, count_levels, order_levels
 from criteria.kernels.scratch import Scratch
 from criteria.kernels.search import Slices, Sorted
-from criteria.kernels.sums import Rule, Target
+from criteria.kernels.sums import Rule, Target, bit, set_bit
 from criteria.kernels.thresholds import count_present
 
 
@@ -77,8 +77,7 @@ def spell_out(
 def assign(
     order: np.ndarray, features: np.ndarray, runs: Runs, sides: np.ndarray, branches: np.ndarray, edges: np.ndarray
 ) -> None:
-    """Note each row's branch, and in `edges` each child's start and end. Two-way cuts use `sides`, a byte a row,
-    which stays in the processor's cache."""
+    """Note each row's branch, and in `edges` each child's start and end. Two-way cuts use `sides`, a bit a row."""
     child = 0
     for node in range(len(features)):
         count, rows = runs.n_branches[node], order[features[node]]
@@ -87,7 +86,7 @@ def assign(
             edges[1, child + branch] += len(inside)
             for i in range(len(inside)):
                 if count == 2:
-                    sides[inside[i]] = branch
+                    set_bit(sides, inside[i], branch)
                 else:
                     branches[inside[i]] = branch
         position = runs.starts[runs.first[node]]
@@ -104,7 +103,7 @@ def _split_in_two(rows: np.ndarray, sides: np.ndarray, to: np.ndarray, spare: np
     n_left = n_right = np.uint64(0)
     for i in range(len(rows)):
         row = rows[i]
-        side = np.uint64(sides[row])
+        side = bit(sides, row)
         to[n_left] = spare[n_right] = row
         n_left += np.uint64(1) - side
         n_right += side

@@ -1,6 +1,6 @@
 """Sorting a column once, several times faster than `argsort`.
 
-NumPy sorts plain integers with vector instructions. So each value's leading bits and its row number are packed into
+NumPy sorts plain numbers with vector instructions. So each value's leading bits and its row number are packed into
 one integer and sorted, and the few neighbours that differ only in the bits that did not fit are put right after.
 """
 
@@ -12,6 +12,8 @@ MISSING = np.uint32(0xFFFFFFFF)
 _ALL = np.uint64(0xFFFFFFFFFFFFFFFF)
 _SIGN = np.uint64(1 << 63)
 _ONE = np.uint64(1)
+# Keys are kept to the bit patterns of ordinary positive floats, which rise alike and which NumPy sorts faster still.
+_LEAST_FLOAT, _LAST = np.uint64(1 << 52), np.uint64(3 << 61)
 
 
 def sort_column(values: np.ndarray, keys: np.ndarray, order: np.ndarray, ranks: np.ndarray) -> int:
@@ -21,7 +23,7 @@ def sort_column(values: np.ndarray, keys: np.ndarray, order: np.ndarray, ranks: 
     values.flags.writeable = False  # numba would compile twice for the two kinds of array
     row_bits = np.uint64(max(len(values) - 1, 1).bit_length())
     _pack(values, values.view(np.uint64), row_bits, keys)
-    keys.sort()
+    keys.view(np.float64).sort()
     if not _mend(values, row_bits, keys):
         keys[:] = np.argsort(values, kind="stable")
     return _unpack(values, row_bits, keys, order, ranks)
@@ -41,7 +43,7 @@ def _pack(values: np.ndarray, bits: np.ndarray, row_bits: np.uint64, keys: np.nd
     while shift < 62 and not ((high - low) << shift) >> np.uint64(62):
         shift += _ONE
     for row in range(len(values)):
-        key = (keys[row] - low) << shift if values[row] == values[row] else _ALL
+        key = ((keys[row] - low) << shift >> np.uint64(2)) + _LEAST_FLOAT if values[row] == values[row] else _LAST
         keys[row] = (key >> row_bits << row_bits) | np.uint64(row)
 
 

@@ -15,6 +15,8 @@ class Target(NamedTuple):
     """What rows add to sums. An array that does not apply is empty."""
 
     labels: np.ndarray
+    bits: np.ndarray
+    """The labels again if there are two classes, packed."""
     values: np.ndarray
     weights: np.ndarray
     scale: np.ndarray
@@ -62,6 +64,25 @@ def clear(sums: np.ndarray) -> None:
 
 
 @inlined
+def bit(bits: np.ndarray, row: np.uint32) -> np.uint64:
+    """A bit for each of a million rows stays in the processor's cache, where a byte would not."""
+    return np.uint64(bits[row >> np.uint32(5)] >> (row & np.uint32(31))) & np.uint64(1)
+
+
+@inlined
+def set_bit(bits: np.ndarray, row: np.uint32, value: int) -> None:
+    word, place = row >> np.uint32(5), row & np.uint32(31)
+    bits[word] = bits[word] & ~(np.uint64(1) << place) | np.uint64(value) << place
+
+
+def packed(flags: np.ndarray) -> np.ndarray:
+    """Zeros and ones, as `bit` reads them."""
+    octets = np.zeros(len(flags) // 32 * 4 + 4, np.uint8)
+    octets[: -(-len(flags) // 8)] = np.packbits(flags, bitorder="little")
+    return octets.view("<u4").astype(np.uint32, copy=False)
+
+
+@inlined
 def add_rows(target: Target, rows: np.ndarray, centre: float, sums: np.ndarray) -> None:
     labels, weights = target.labels, target.weights
     if len(target.values):
@@ -79,10 +100,10 @@ def add_rows(target: Target, rows: np.ndarray, centre: float, sums: np.ndarray) 
             sums[labels[rows[i]]] += weights[rows[i]]
     elif len(sums) == 2:
         # Adding in a register is three times as fast as adding in memory.
-        ones = 0
+        ones = np.uint64(0)
         for i in range(len(rows)):
-            ones += labels[rows[i]]
-        sums[0] += len(rows) - ones
+            ones += bit(target.bits, rows[i])
+        sums[0] += np.uint64(len(rows)) - ones
         sums[1] += ones
     else:
         for i in range(len(rows)):

@@ -1,7 +1,8 @@
 """The best threshold of one number at one node.
 
-The sorted rows are counted in blocks, and the gain is taken at each block's edge. A threshold inside a block is tried
-only if a bound on the whole block reaches the best gain so far, so the answer is that of trying them all.
+The sorted rows are counted in blocks, and blocks make up stretches. The edges of a stretch's blocks are tried only if a
+bound on the whole stretch reaches the best gain so far, and so are the thresholds inside a block. The answer is
+therefore that of trying them all.
 
 A cut is `2 * position + side`: rows before `position` go left, and the missing rows too if `side` is 1.
 """
@@ -28,6 +29,7 @@ from criteria.kernels.sums import (
 )
 
 _MOST_CLASSES_FOR_CORNERS = 3
+_MOST_BLOCKS_IN_A_STRETCH = 12
 
 
 @inlined
@@ -71,15 +73,16 @@ def _count_blocks(
 
 
 @inlined
-def _bound(rule: Rule, parent: Parent, scale: np.ndarray, block: int, side: int, scratch: Scratch) -> float:
-    """A gain that no threshold inside the block exceeds."""
-    before, after, vectors, pair = scratch.sums[block], scratch.sums[block + 1], scratch.vectors, scratch.pair
+def _bound_on_side(
+    rule: Rule, parent: Parent, scale: np.ndarray, first: int, last: int, side: int, scratch: Scratch
+) -> float:
+    before, after, vectors, pair = scratch.sums[first], scratch.sums[last], scratch.vectors, scratch.pair
     corner, classes = vectors[LEFT], 0
     for k in range(len(scale)):
         classes += after[k] > before[k]
     if not rule.numeric and classes <= _MOST_CLASSES_FOR_CORNERS:
         # The left counts stay within a box, and a convex gain peaks at one of its corners. Two are the edges.
-        bound = max(scratch.marks[side, block], scratch.marks[side, block + 1])
+        bound = max(scratch.marks[side, first], scratch.marks[side, last])
         for choice in range(1, (1 << classes) - 1):
             bits = choice
             for k in range(len(scale)):
@@ -89,11 +92,64 @@ def _bound(rule: Rule, parent: Parent, scale: np.ndarray, block: int, side: int,
         return bound
     if not rule.impurity:
         return np.inf
-    # Adding rows never lowers weight × impurity, so leaving the block out of both branches can only flatter a cut.
+    # Adding rows never lowers weight × impurity, so leaving these rows out of both branches can only flatter a cut.
     set_pair(rule, scale, after, side, vectors, pair)
     for k in range(len(scale)):
         pair[0, k] = (before[k] + side * vectors[ABSENT, k]) * scale[k]
     return gain_of(rule, parent, pair)
+
+
+@step
+def _bound(rule: Rule, parent: Parent, scale: np.ndarray, first: int, last: int, sides: int, scratch: Scratch) -> float:
+    """A gain that no threshold between two marked edges exceeds."""
+    if not rule.concave:
+        return np.inf
+    bound = -np.inf
+    for side in range(sides):
+        bound = max(bound, _bound_on_side(rule, parent, scale, first, last, side, scratch))
+    return bound
+
+
+@inlined
+def _mark(
+    rule: Rule, parent: Parent, scale: np.ndarray, edge: int, present: int, n_rows: int, scratch: Scratch
+) -> float:
+    """Note the gains at an edge. Returns the best that is allowed."""
+    best = -np.inf
+    for side in range(1 + (present < n_rows)):
+        gain = pair_gain(rule, parent, scale, scratch.sums[edge], side, scratch.vectors, scratch.pair)
+        scratch.marks[side, edge] = gain
+        if _is_allowed(rule, scratch.edges[edge], side, present, n_rows):
+            best = max(best, gain)
+    return best
+
+
+@step
+def _shortlist(
+    rule: Rule,
+    parent: Parent,
+    scale: np.ndarray,
+    blocks: int,
+    present: int,
+    n_rows: int,
+    floor: float,
+    scratch: Scratch,
+) -> tuple[int, float]:
+    """List in `scratch.sequence` the blocks that may hold the best cut, with their edges marked. Returns how many
+    they are, and the gain that a cut must reach."""
+    stride, sides, listed = min(1 + blocks // 12, _MOST_BLOCKS_IN_A_STRETCH), 1 + (present < n_rows), 0
+    for edge in range(0, blocks + stride, stride):
+        floor = max(floor, _mark(rule, parent, scale, min(edge, blocks), present, n_rows, scratch))
+    slack = 4 * parent.tolerance
+    for first in range(0, blocks, stride):
+        last = min(first + stride, blocks)
+        if stride == 1 or _bound(rule, parent, scale, first, last, sides, scratch) >= floor - slack:
+            for block in range(first, last):
+                if block > first:
+                    floor = max(floor, _mark(rule, parent, scale, block, present, n_rows, scratch))
+                scratch.sequence[listed] = block
+                listed += 1
+    return listed, floor - slack
 
 
 @step
@@ -114,21 +170,13 @@ def best_threshold(
     present = count_present(ranks, rows) if repeats else len(rows)
     sides = 2 if present < len(rows) else 1
     blocks = _count_blocks(target, ranks, repeats, rows, present, centre, scratch)
-    for side in range(sides):
-        for edge in range(blocks + 1):
-            at_edge[side, edge] = pair_gain(rule, parent, scale, sums[edge], side, vectors, pair)
-            if _is_allowed(rule, edges[edge], side, present, len(rows)):
-                floor = max(floor, at_edge[side, edge])
-    floor -= 4 * parent.tolerance
-
+    listed, floor = _shortlist(rule, parent, scale, blocks, present, len(rows), floor, scratch)
     best, best_cut = -np.inf, 0
-    for block in range(blocks):
+    for block in scratch.sequence[:listed]:
         position, end = edges[block], edges[block + 1]
         inside = not repeats or ranks[rows[position]] != ranks[rows[end - 1]]
-        if inside and rule.concave:
-            bound = -np.inf
-            for side in range(sides):
-                bound = max(bound, _bound(rule, parent, scale, block, side, scratch))
+        if inside:
+            bound = _bound(rule, parent, scale, block, block + 1, sides, scratch)
             inside = bound >= floor and bound > best + parent.tolerance / 2
         copy(sums[block], left)
         while position < end:

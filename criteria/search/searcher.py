@@ -64,7 +64,8 @@ class Searcher:
             raise InputError("There are no rows to split.")
         self.data = data
         labels, values = (data.y, _NO_FLOATS) if data.classes else (_NO_LABELS, data.y)
-        self.target = Target(labels, values, _NO_FLOATS if data.weights is None else data.weights, data.scale)
+        bits = sums.packed(labels if len(data.classes) == 2 else _NO_LABELS)
+        self.target = Target(labels, bits, values, _NO_FLOATS if data.weights is None else data.weights, data.scale)
         self.most_runs = np.array([max(len(feature.levels) + 1, 3) for feature in data.columns.features])
         self._scratches: dict[int, Scratch] = {}
 

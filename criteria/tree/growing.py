@@ -47,7 +47,7 @@ class _Grower:
         self.searcher, self.growth = Searcher(data), growth
         self.rule = rule_for(criterion, growth.multiway, growth.min_samples_leaf)
         self.questions = Questions()
-        self.sides, self.branches = np.empty(len(data.y), np.uint8), np.empty(len(data.y), np.uint32)
+        self.sides, self.branches = np.empty(len(data.y) // 32 + 1, np.uint32), np.empty(len(data.y), np.uint32)
         self.spares: dict[int, tuple[np.ndarray, np.ndarray]] = {}
 
     def grow(self) -> Flat:
