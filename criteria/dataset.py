@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -36,6 +36,10 @@ class Columns:
         self.features, self.values = tuple(features), tuple(values)
         self._sorted: Sorted | None = None
         self._lock = threading.Lock()
+
+    @classmethod
+    def of(cls, named: Mapping[str, pd.Series]) -> "Columns":
+        return cls(*zip(*(encode(name, column) for name, column in named.items()), strict=True))
 
     def __reduce__(self) -> tuple[type, tuple]:
         return Columns, (self.features, self.values)
@@ -113,7 +117,7 @@ class Dataset:
         if not names:
             left_out = f" apart from identifiers ({listed(identifiers, most=3)})" if identifiers else ""
             raise InputError(f"There is no usable feature: no column besides the target {target!r}{left_out}.")
-        columns = Columns(*zip(*(encode(name, _column(named, name)) for name in names), strict=True))
+        columns = Columns.of({name: _column(named, name) for name in names})
         notes = [f"{name} has a different value in nearly every row, so it is left out." for name in identifiers]
         if unknown := len(frame) - len(known):
             notes.append(f"{plural(unknown, 'row')} without a value for {target} left out.")

@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from criteria.criterion import Criterion, Task
-from criteria.dataset import Dataset
+from criteria.dataset import Columns, Dataset, encode_target, named_columns
 from criteria.errors import InputError
 from criteria.registry import find
 from criteria.tree.growing import grow_with
@@ -65,21 +65,19 @@ class _TreeEstimator(BaseEstimator):
         names = [f"x{i}" for i in range(frame.shape[1])] if names is None else names.tolist()
         return frame if frame.columns.tolist() == names else frame.set_axis(names, axis=1)
 
-    def _targets(self, y: ArrayLike) -> np.ndarray:
+    def _targets(self, y: ArrayLike) -> pd.Series | np.ndarray:
         if y is None:
             raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         if isinstance(y, pd.Series) and len(y) and not y.hasnans:  # scikit-learn's checks would outlast a small fit
-            return y.to_numpy()
+            return y
         return column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
 
-    def _fit(self, frame: pd.DataFrame, y: np.ndarray, weights: ArrayLike | None) -> Self:
+    def _fit(self, frame: pd.DataFrame, y: pd.Series | np.ndarray, weights: ArrayLike | None) -> Self:
         if len(frame) != len(y):
             raise InputError(f"X has {len(frame):,} rows and y has {len(y):,}: inconsistent numbers of samples.")
-        target, features = "y", frame.columns.tolist()
-        while target in features:
-            target += "_"
-        frame = frame.assign(**{target: y})
-        data = self._weighed(Dataset.from_frame(frame, target, features=features, task=self._task, weights=weights))
+        target = encode_target("y", y if isinstance(y, pd.Series) else pd.Series(y, copy=False), self._task)
+        data = Dataset(frame, "y", Columns.of(named_columns(frame)), *target)
+        data = self._weighed(data if weights is None else data.weighted(weights))
         growth = Growth(**{field.name: getattr(self, field.name) for field in fields(Growth)})
         tree = grow_with(data, find(self.criterion), growth)
         self.tree_ = prune(tree, self.ccp_alpha, tree.measure) if self.ccp_alpha else tree
@@ -146,11 +144,12 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         self.class_weight = class_weight
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        frame, y = self._frame(X, reset=True), self._targets(y)
-        if y.dtype.kind not in "biU" and infer_dtype(y) != "string":
-            check_classification_targets(y)
-        self.classes_ = np.sort(pd.unique(y))
-        return self._fit(frame, y, sample_weight)
+        frame, targets = self._frame(X, reset=True), self._targets(y)
+        classes = np.asarray(pd.unique(targets))
+        if classes.dtype.kind not in "biU" and infer_dtype(classes) != "string":
+            check_classification_targets(np.asarray(targets))
+        self.classes_ = np.sort(classes)
+        return self._fit(frame, targets, sample_weight)
 
     def _weighed(self, data: Dataset) -> Dataset:
         if self.class_weight is None:
