@@ -1,5 +1,6 @@
 """What surrounds every page: the styles, the sidebar, and any message or question for the visitor."""
 
+import re
 from pathlib import Path
 
 import streamlit as st
@@ -8,12 +9,14 @@ from criteria.figures.tables import STYLE
 from criteria.formats import listed, plural
 from criteria.reading import Suspect
 from criteria.teaching.phrases import say, strong
-from ui import cached, show, sidebar, state, widgets
+from ui import cached, shell, show, sidebar, state, widgets
 from ui.panels import lesson, typing_in
 from ui.view import View
 
 _HERE = Path(__file__).parent
-_STYLE = STYLE + "".join(path.read_text(encoding="utf-8") for path in sorted(_HERE.rglob("*.css")))
+_SHEETS = STYLE + "".join(path.read_text(encoding="utf-8") for path in sorted(_HERE.rglob("*.css")))
+# Streamlit scans it on every click.
+_STYLE = " ".join(re.sub(r"(?s)/\*.*?\*/", "", _SHEETS).split())
 _PRESENTING = 'html { font-size: 21px !important; } [data-testid="stSidebar"] { display: none; }'
 _LOGO = (_HERE / "logo.svg").read_text(encoding="utf-8")
 
@@ -62,7 +65,7 @@ def _ask_for_the_file() -> None:
 
 
 def around(page: st.Page) -> None:
-    st.logo(_LOGO, size="large", icon_image=str(_HERE / "icon.svg"))
+    st.logo(_LOGO, size="large", icon_image=shell.ICON)
     st.html(f"<style>{_STYLE}</style>")
     # One container, always there: a message that comes or goes must not make the browser rebuild the page below it.
     with st.container(key="messages"):

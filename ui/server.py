@@ -2,9 +2,7 @@
 
 import asyncio
 import contextlib
-import gc
 import logging
-import socket
 import traceback
 from collections.abc import AsyncIterator
 from typing import Any
@@ -49,15 +47,6 @@ def without_values(record: logging.LogRecord) -> logging.LogRecord:
     return record
 
 
-def _send_without_delay() -> None:
-    """Streamlit's socket leaves Nagle's algorithm on, which holds the end of every reply back by 40 ms. Connections
-    inherit the setting from the listening socket, which Streamlit does not hand out."""
-    for candidate in gc.get_objects():
-        if type(candidate) is socket.socket:
-            with contextlib.suppress(OSError):  # not a TCP socket
-                candidate.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-
-
 async def _clear_up() -> None:
     while True:
         await asyncio.sleep(visitors.SWEEP_SECONDS)
@@ -70,7 +59,6 @@ async def lifespan(_app: Any) -> AsyncIterator[None]:
     logging.setLogRecordFactory(lambda *args, **kwargs: without_values(make_record(*args, **kwargs)))
     # Starlette would write an upload of over 1 MB to a temporary file on its way in.
     MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 2) * MB
-    _send_without_delay()
     startup.begin()
     clearing = asyncio.create_task(_clear_up())
     yield

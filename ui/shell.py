@@ -8,6 +8,7 @@ from criteria.catalogue import APP_FOLDER
 from criteria.errors import InputError
 from ui import startup
 
+ICON = (APP_FOLDER / "ui" / "icon.svg").read_text(encoding="utf-8")
 PAGES = {
     "home": "Overview",
     "data": "Data",
@@ -37,9 +38,8 @@ def _needs_sign_in() -> bool:
 def main() -> None:
     locked = _needs_sign_in()
     chosen = st.navigation([page(name) for name in PAGES], position="hidden" if locked else "top")
-    icon = APP_FOLDER / "ui" / "icon.svg"
     st.set_page_config(
-        page_title=f"{chosen.title} · Splitscope", page_icon=icon, layout="wide", initial_sidebar_state=270
+        page_title=f"{chosen.title} · Splitscope", page_icon=ICON, layout="wide", initial_sidebar_state=270
     )
     if locked:
         st.title("Splitscope")
