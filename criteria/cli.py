@@ -52,7 +52,11 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
     data.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
     data.add_argument("--day-first", action=argparse.BooleanOptionalAction, help="how to read 03/04/2020")
     data.add_argument(
-        "--missing-code", nargs="+", default=[], metavar="NAME", help="columns whose NA or -999 is missing"
+        "--missing-code",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="columns whose NA or -999 is missing; with --saved, NAME=CODE",
     )
 
 

@@ -16,7 +16,7 @@ from criteria.criterion import Criterion
 from criteria.dataset import Dataset, require_a_question
 from criteria.errors import InputError
 from criteria.exports.formats import FORMATS, export
-from criteria.exports.predicting import predictions, read_for
+from criteria.exports.predicting import Codes, predictions, read_for
 from criteria.exports.report import report
 from criteria.exports.saving import from_json
 from criteria.exports.tables import to_csv
@@ -73,7 +73,7 @@ def _table_writers(frame: pd.DataFrame, lines: Sequence[object]) -> Writers:
 def _reading(options: Namespace) -> ReadOptions:
     fields = ("encoding", "delimiter", "header_row", "sheet", "decimal", "day_first")
     reading = ReadOptions(**{field: getattr(options, field) for field in fields})
-    if not options.missing_code:
+    if not options.missing_code or getattr(options, "saved", None):
         return reading
     suspects = {suspect.column: suspect.position for suspect in open_table(options.table, reading)[0].suspects}
     if unknown := set(options.missing_code) - suspects.keys():
@@ -119,9 +119,9 @@ def _outline(tree: Tree) -> Iterator[object]:
         yield f"{'|   ' * len(steps)}{condition}{answer}  ({about})"
 
 
-def _tree_writers(tree: Tree, frame: pd.DataFrame) -> Writers:
-    exports = {suffix: partial(export, tree, suffix) for suffix in FORMATS}
-    return {**exports, "text": lambda: _text(list(_outline(tree))), "csv": lambda: to_csv(predictions(tree, frame))}
+def _tree_writers(tree: Tree, frame: pd.DataFrame, codes: Codes = ()) -> Writers:
+    exports: dict[str, Callable[[], bytes]] = {suffix: partial(export, tree, suffix) for suffix in FORMATS}
+    return exports | {"text": lambda: _text([*_outline(tree)]), "csv": lambda: to_csv(predictions(tree, frame, codes))}
 
 
 def _tree(job: _Job, options: Namespace) -> Writers:
@@ -174,10 +174,11 @@ def _deliver(writers: Writers, options: Namespace) -> None:
 
 
 def _use_saved_tree(options: Namespace) -> list[str]:
-    tree = from_json(options.saved.read_bytes())
-    table = read_for(tree, lambda reading: open_table(options.table, reading)[0], _reading(options), None)
-    predictions(tree, table.frame.head(1))  # a table that lacks the tree's columns is refused, whatever the format
-    _deliver(_tree_writers(tree, table.frame), options)
+    tree, codes = from_json(options.saved.read_bytes()), [pair.rpartition("=")[::2] for pair in options.missing_code]
+    if any(name not in (feature.name for feature in tree.features) for name, _ in codes):
+        raise InputError("With --saved, --missing-code takes a feature of the tree and its code, as in income=-999.")
+    table = read_for(tree, lambda how: open_table(options.table, how)[0], _reading(options), None, codes)
+    _deliver(_tree_writers(tree, table.frame, codes), options)
     return [note.text for note in table.notes]
 
 

@@ -74,4 +74,6 @@ def chart(figure: go.Figure, description: str, key: str | None = None) -> None:
 
 
 def link(page: str, label: str) -> None:
-    st.page_link(shell.page(page), label=label, icon=":material/arrow_forward:", icon_position="right")
+    address = {name: text for name, text in st.session_state["address"].items() if name != "tab"}
+    arrow = ":material/arrow_forward:"
+    st.page_link(shell.page(page), label=label, icon=arrow, icon_position="right", query_params=address)

@@ -13,6 +13,7 @@ from ui.store import store
 from ui.view import Source
 
 KEPT_UPLOADS = 3
+_KEPT_SMALL_TABLES, _SMALL_BYTES = 30, 100_000
 
 
 def from_catalogue(key: str) -> Source:
@@ -42,17 +43,24 @@ def receive(content: bytes, title: str) -> Source:
     return source
 
 
+def known() -> list[Source]:
+    """The uploads, and the small tables before them, to which Back can return."""
+    return [*uploads(), *st.session_state.get("small_tables", [])]
+
+
 def keep(source: Source) -> None:
-    """It replaces an earlier upload of the same name, and the oldest one beyond `KEPT_UPLOADS`."""
-    before = uploads()
-    others = [other for other in before if other.key != source.key and other.title != source.title]
+    """In the menu it replaces an earlier upload of the same name, and the oldest one beyond `KEPT_UPLOADS`."""
+    before, small = known(), [other for other in st.session_state.get("small_tables", []) if other != source]
+    others = [other for other in uploads() if other.key != source.key and other.title != source.title]
+    is_small = len(store.find((source.owner, source.key)) or b"") <= _SMALL_BYTES
     st.session_state["uploads"] = [source, *others][:KEPT_UPLOADS]
+    st.session_state["small_tables"] = ([source] * is_small + small)[:_KEPT_SMALL_TABLES]
     for old in before:
         discard(old)
 
 
 def discard(source: Source) -> None:
-    if all(source.key != kept.key for kept in uploads()):
+    if all(source.key != kept.key for kept in known()):
         store.forget(source.owner, source.key)
 
 

@@ -66,6 +66,8 @@ def set_target(target: str) -> None:
 def set_reading(reading: ReadOptions) -> None:
     view = current_view()
     layout = ("encoding", "delimiter", "header_row", "sheet")
+    if reading.sheet != view.reading.sheet:
+        reading = replace(reading, header_row=None)
     if any(getattr(reading, name) != getattr(view.reading, name) for name in layout):
         # The columns may be other ones now, so choices made by position no longer hold.
         change(reading=replace(reading, kinds=(), missing_codes=()), kept_codes=(), features=None, task=None)
@@ -132,19 +134,26 @@ def go(page: str, **fields: Any) -> None:
     st.switch_page(shell.page(page), query_params=opening.to_address(current_view()))
 
 
+def _open_address(texts: dict[str, str], source: Source) -> None:
+    """A private table's address leaves out the hand-made splits, so Back and Forward must not take them away."""
+    view = opening.from_address(texts, source, notices())
+    _adopt(replace(view, overrules=_session.get("private_overrules", {}).get(source.key, view.overrules)))
+
+
 def follow(texts: dict[str, str]) -> None:
     """Open the view of an address. Whatever in it cannot be used gets a notice and the default."""
     if "file" in texts:
-        held = (s for s in sources.uploads() if s.key[: address.HASH_LENGTH] == texts["file"] and sources.is_held(s))
+        held = (s for s in sources.known() if s.key[: address.HASH_LENGTH] == texts["file"] and sources.is_held(s))
         if source := next(held, None):
             with refusals():
-                return _adopt(opening.from_address(texts, source, notices()))
+                sources.keep(source)
+                return _open_address(texts, source)
         follow({})
         _session["awaited"] = texts
         return None
     for key in (texts.get("data", catalogue.default_key()), "credit"):
         try:
-            return _adopt(opening.from_address(texts, sources.from_catalogue(key), notices()))
+            return _open_address(texts, sources.from_catalogue(key))
         except InputError as error:
             reason = str(error) if key in catalogue.entries() else "There is no table of that name here."
             notices().append(f"The link’s table could not be opened, so the default is shown. {reason}")
@@ -165,6 +174,8 @@ def synchronise(page: str) -> None:
         follow(_session["address"])
     elif page != _session.get("page") and not was_changed:
         _session["view"] = replace(current_view(), tab="")
+    if sources.is_private((view := current_view()).source):
+        _session.setdefault("private_overrules", {})[view.source.key] = view.overrules
     _session.update(page=page, changed=False, address=awaited() or opening.to_address(current_view()))
     if texts != _session["address"]:
         st.query_params.from_dict(_session["address"])

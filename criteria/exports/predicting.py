@@ -1,6 +1,6 @@
 """A tree's predictions for a table, which may be another file than the one that it was grown on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +9,12 @@ import pandas as pd
 from criteria.dataset import named_columns
 from criteria.features import UNSEEN, Feature, kind_of
 from criteria.formats import plural
-from criteria.reading import Note, ReadOptions, Table
+from criteria.reading import Note, Reading, ReadOptions, Table
 from criteria.reading.table import first_few, quoted
 from criteria.tree.tree import Tree
+
+Codes = Sequence[tuple[str, str]]
+"""Columns, each with a value that means missing in it, such as -999."""
 
 
 def _loose(text: object) -> str:
@@ -41,22 +44,35 @@ def _asked_about(tree: Tree, frame: pd.DataFrame) -> dict[str, Feature]:
     return {name: used[renamed.get(name, name)] for name in names if renamed.get(name, name) in used}
 
 
-def predictions(tree: Tree, frame: pd.DataFrame) -> pd.DataFrame:
+def _columns(tree: Tree, frame: pd.DataFrame, codes: Codes) -> Iterator[tuple[Feature, pd.Series]]:
+    """What the tree asks about, in its own spelling and with the codes for missing taken out."""
+    named = named_columns(frame)
+    for name, feature in _asked_about(tree, frame).items():
+        column = _aligned(named[name], feature)
+        for code in (code for own, code in codes if own in (name, feature.name)):
+            column = column.mask(column.isin([feature.parse(code)] if feature.kind == "number" else code.split(", ")))
+        yield feature, column
+
+
+def predictions(tree: Tree, frame: pd.DataFrame, codes: Codes = ()) -> pd.DataFrame:
     """The table with the prediction, and the leaf's share of each class, added to each row.
 
     As within one file, names and labels that differ from the tree's only in case or spacing are the same.
     """
-    named = named_columns(frame)
-    columns = {feature.name: _aligned(named[name], feature) for name, feature in _asked_about(tree, frame).items()}
+    columns = {feature.name: column for feature, column in _columns(tree, frame, codes)}
     leaves = tree.apply(pd.DataFrame(columns, frame.index, copy=False))
     added = {f"predicted {tree.target}": tree.labels(tree.answers)[leaves]}
     for k, name in enumerate(tree.class_names):
         added[f"probability of {name}"] = tree.shares[leaves, k]
+    while frame.columns.isin(added).any():
+        added = {f"new {name}": values for name, values in added.items()}
     return pd.concat([frame, pd.DataFrame(added, frame.index)], axis=1)
 
 
-def read_for(tree: Tree, read: Callable[[ReadOptions], Table], options: ReadOptions, first: Table | None) -> Table:
-    """A file read as the tree needs it, and like the `first` table if that is at hand. A few rows typed by
+def read_for(
+    tree: Tree, read: Callable[[ReadOptions], Table], options: ReadOptions, like: Reading | None, codes: Codes = ()
+) -> Table:
+    """A file read as the tree needs it, and `like` the first table where it leaves a choice open. A few rows typed by
     themselves would turn the label 01 into the number 1, and could swap day and month."""
     table, wanted = read(options), options
     for name, feature in _asked_about(tree, table.frame).items():
@@ -65,28 +81,16 @@ def read_for(tree: Tree, read: Callable[[ReadOptions], Table], options: ReadOpti
             wanted = wanted.with_kind(table.frame.columns.get_loc(name), feature.kind)
     for switch in (note.switch for note in table.notes if note.attention and note.switch):
         for field in ("decimal", "day_first"):
-            if first and getattr(switch, field) != getattr(options, field):
-                wanted = replace(wanted, **{field: getattr(first.reading, field)})
+            if like and getattr(switch, field) != getattr(options, field):
+                wanted = replace(wanted, **{field: getattr(like, field)})
     table = table if wanted == options else read(wanted)
-    frame = _without_missing_codes(tree, table.frame, first) if first else table.frame
-    return replace(table, frame=frame, notes=(*table.notes, *_new_levels(tree, frame)))
+    predictions(tree, table.frame.head(1), codes)  # refuses a table that lacks the tree's columns
+    return replace(table, notes=(*table.notes, *_new_levels(tree, table.frame, codes)))
 
 
-def _without_missing_codes(tree: Tree, frame: pd.DataFrame, first: Table) -> pd.DataFrame:
-    """What meant missing in the first table does here too."""
-    frame = frame.copy(deep=False)
-    for name, feature in _asked_about(tree, frame).items():
-        for code in (code.code for code in first.missing_codes if code.column == feature.name):
-            meant = [float(code)] if feature.kind == "number" else code.split(", ")
-            frame[name] = frame[name].mask(frame[name].isin(meant))
-    return frame
-
-
-def _new_levels(tree: Tree, frame: pd.DataFrame) -> Iterator[Note]:
-    for name, feature in _asked_about(tree, frame).items():
-        if feature.kind == "category":
-            new = frame[name][feature.encode(_aligned(frame[name], feature)) == UNSEEN]
-            if len(new):
-                levels = first_few(np.asarray(new.unique()), lambda level: quoted(str(level)))
-                text = f"{quoted(name)}: new to the tree, in {plural(len(new), 'row')}: {levels}."
-                yield Note(f"{text} Such rows follow the largest branch.", True, name)
+def _new_levels(tree: Tree, frame: pd.DataFrame, codes: Codes) -> Iterator[Note]:
+    for feature, column in _columns(tree, frame, codes):
+        if feature.kind == "category" and len(new := column[feature.encode(column) == UNSEEN]):
+            levels = first_few(np.asarray(new.unique()), lambda level: quoted(str(level)))
+            text = f"{quoted(feature.name)}: new to the tree, in {plural(len(new), 'row')}: {levels}."
+            yield Note(f"{text} Such rows follow the largest branch.", True, feature.name)

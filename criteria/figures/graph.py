@@ -73,14 +73,14 @@ def _tooltip(tree: Tree, node: Node, condition: str) -> str:
     return graphviz.nohtml(_label_text(shortened(f"{condition}. {rows}. {does}.", 3000).replace("\\", "\\\\")))
 
 
-def _lines(text: str, width: int, most: int = 3) -> str:
+def _lines(text: str, width: int, most: int = 3) -> list[str]:
     """Lines break at spaces and after underscores, and inside a word only if it is far too long."""
     lines = [""]
     for word in re.findall(rf"[^\s_]{{0,{width + 6}}}[\s_]*", shortened(text, max(width, 16) * most)):
         if lines[-1] and len(lines[-1]) + len(word.rstrip()) > width:
             lines.append("")
         lines[-1] += word
-    return "<BR/>".join(_label_text(line.strip()) for line in lines if line.strip() or len(lines) == 1)
+    return [_label_text(line.strip()) for line in lines if line.strip()] or [" "]
 
 
 def _bar(tree: Tree, node: Node, length: int) -> str:
@@ -125,7 +125,9 @@ def _table(rows: list[str], attributes: str) -> str:
 
 
 def _card(tree: Tree, node: Node, folded: int, style: Style) -> str:
-    title = f"{node.split.feature.name}?" if isinstance(node, Fork) else f"→ {prediction_text(tree, node)}"
+    words = f"{node.split.feature.name}?" if isinstance(node, Fork) else prediction_text(tree, node)
+    title = _lines(words, 10 if style.narrow else 16, 2)
+    title[0] = title[0] if isinstance(node, Fork) else f"→ {title[0]}"
     by_hand = node.by_hand if isinstance(node, Fork) else node.stop == Stop.BY_HAND
     details = [plural(node.rows, "row")]
     if not style.compact:
@@ -135,7 +137,7 @@ def _card(tree: Tree, node: Node, folded: int, style: Style) -> str:
         details = [line for parts in lines for line in (parts if style.narrow else _packed(parts))]
     details += ["made by hand"] * by_hand + ["approximate"] * (isinstance(node, Fork) and node.approximate)
     rows = [
-        f'<FONT POINT-SIZE="15"><B>{_lines(title, 10 if style.narrow else 16, 2)}</B></FONT>',
+        *(f'<FONT POINT-SIZE="15"><B>{line}</B></FONT>' for line in title),
         _bar(tree, node, 60 if style.compact or style.narrow else 96),
         *map(_label_text, details),
     ]
@@ -178,7 +180,7 @@ def to_dot(tree: Tree, opened: Collection[NodeId] | None = None, style: Style = 
         node = tree[at]
         is_open = isinstance(node, Fork) and (opened is None or at in opened)
         # An edge's condition is set at its end, over the child. Graphviz's own labels drift between two edges.
-        parts = [_lines(answer, 12 if style.narrow else 18)] * bool(answer) + [
+        parts = ["<BR/>".join(_lines(answer, 12 if style.narrow else 18))] * bool(answer) + [
             _card(tree, node, 0 if is_open else int(sizes[at]), style)
         ]
         label = "<" + _table(parts, 'BORDER="0" CELLSPACING="0" CELLPADDING="1"') + ">"

@@ -247,6 +247,7 @@ def _tree_questions(tree: Tree, data: Dataset) -> Iterator[Question]:
     root, criterion = tree[0], tree.criterion
     assert isinstance(root, Fork)
     opening = f"Grow a tree of depth 2 by {criterion.name} from {listed(data.features)}. "
+    opening += "Of tied thresholds, take the lowest. " * (root.split.feature.kind == "number")
     # A branch is named by one of its rows, since its condition would give away the root.
     for child in sorted(root.children, key=lambda child: not isinstance(tree[child], Fork))[:2]:
         rows, node = tree.data_at(data, child), tree[child]

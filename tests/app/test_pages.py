@@ -1,3 +1,4 @@
+import io
 import time
 
 import numpy as np
@@ -234,3 +235,13 @@ def test_each_lesson_step_opens_a_page_that_shows_its_answer(app, number, fact):
         True,
         True,
     )
+
+
+def test_another_sheet_gets_its_own_header_line(app):
+    book, table = io.BytesIO(), pd.DataFrame({"x": range(6), "y": list("aaabbb")})
+    with pd.ExcelWriter(book) as writer:
+        table.to_excel(writer, sheet_name="Low", startrow=2, index=False)
+        table.to_excel(writer, sheet_name="Top", index=False)
+    screen = app("data", tab="reading").upload(book.getvalue(), "book.xlsx")
+    screen.set("number_input", "header", 4).set("selectbox", "reading_sheet", 1)
+    assert "6 rows and 1 feature to predict y" in screen.text

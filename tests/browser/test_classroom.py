@@ -28,6 +28,15 @@ def test_pasted_cells_and_an_edited_label_move_the_tree(server, page):
     expect(page.locator("#n")).to_contain_text("2 no · 2 yes")
     type_into(page, 0, 0.8, "no")
     expect(page.locator("#n")).to_contain_text("3 no · 1 yes")
+    type_into(page, 2, 0.8, "yes")
+    page.go_back()
+    expect(page.locator("#n")).to_contain_text("3 no · 1 yes")
+
+
+def test_an_edit_keeps_the_kind_chosen_for_a_column(server, page):
+    visit(page, f"{server.url}/data?data=weather_numeric&tab=edit&kinds=1-category")
+    type_into(page, 0, 0.2, "rainy")
+    expect(page).to_have_url(re.compile("file=.*kinds=1-category"))
 
 
 def test_the_lesson_leads_to_a_page_and_back(server, page):
@@ -47,6 +56,9 @@ def test_a_new_table_is_typed_row_by_row_without_leaving_the_grid(server, page):
     for row, cells in enumerate([("Sunny", "Weak", "No"), ("Rain", "Strong", "Yes"), ("Rain", "Weak", "Yes")]):
         for column, text in enumerate(cells):
             type_into(page, row, 0.25 + 0.3 * column, text)
+        if row == 0:
+            press(page, "Columns", "tab")
+            press(page, "Edit or type", "tab")
     expect(page.locator(".ss-heading")).to_contain_text("Typed table · predicting Play")
     expect(page.locator("#n")).to_contain_text(re.compile(r"Weather\?.*1 No · 2 Yes", re.S))
 

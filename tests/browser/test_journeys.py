@@ -197,3 +197,33 @@ def test_a_tree_of_up_to_16_leaves_opens_whole(server, page, view):
     visit(page, f"{server.url}/tree?{view}", "#n")
     pane, drawn = (page.locator(part).bounding_box() for part in (".ss-pane", ".ss-pane svg"))
     assert drawn["width"] <= pane["width"] + 1 and drawn["height"] <= pane["height"] + 1
+
+
+def test_back_keeps_the_table_after_a_link_and_the_hand_made_splits_of_an_upload(server, page):
+    visit(page, server.url)
+    upload(page, PLANS)
+    choose(page, "Target", "Stayed")
+    press(page, "Open the whole tree", "link")
+    press(page, "Overrule", "tab")
+    press(page, "Make this node a leaf")
+    for _ in range(2):
+        page.go_back()
+        settle(page)
+        expect(page.locator(".ss-heading")).to_contain_text("table.csv · predicting Stayed")
+        expect(page.locator("#n")).to_contain_text("made by hand")
+
+
+def test_a_finger_that_scrolls_leaves_the_cursor_and_the_keyboard_keeps_its_place(server, page):
+    visit(page, f"{server.url}/gains?feature=Income")
+    cursor = page.get_by_role("slider")
+    before = cursor.get_attribute("aria-valuenow")
+    cursor.hover()
+    page.mouse.down()
+    assert cursor.get_attribute("aria-valuenow") != before
+    cursor.dispatch_event("pointercancel")
+    page.mouse.up()
+    settle(page)
+    assert (cursor.get_attribute("aria-valuenow"), "cut=" in page.url) == (before, False)
+    page.get_by_role("button", name="go right").press("Enter")
+    settle(page)
+    expect(page.get_by_role("button", name="go right")).to_be_focused()

@@ -36,6 +36,15 @@ def test_a_tree_is_printed_written_in_every_format_and_used_again(run, tmp_path)
     assert predicted["predicted species"].tolist() == ["setosa", "virginica"]
 
 
+def test_a_saved_tree_is_told_a_missing_code_and_leaves_the_cells_alone(run, tmp_path):
+    (tmp_path / "first.csv").write_text("x,y\n1,a\n2,a\n3,a\n7,b\n8,b\n-999,b\n-999,b\n")
+    (tmp_path / "new.csv").write_text("x,predicted y\n-999,old\n1,old\n")
+    run("tree first.csv --missing-code x -o tree.json")
+    out = pd.read_csv(io.StringIO(run("tree new.csv --saved tree.json --missing-code x=-999 --format csv")[1]))
+    assert out[["x", "predicted y", "new predicted y"]].to_numpy().tolist() == [[-999, "old", "b"], [1, "old", "a"]]
+    assert "income=-999" in run("tree new.csv --saved tree.json --missing-code x")[2]
+
+
 def test_compare_and_report_answer(run, tmp_path):
     assert "first disagree at the root" in run("compare credit --repeats 1")[1]
     assert run("report auto -o auto.html")[0] == 0

@@ -197,8 +197,10 @@ def test_the_report_is_self_contained_and_keeps_names_as_text():
 def predicted_for(first, second, options=None):
     table = criteria.read_table(first.encode(), options or criteria.ReadOptions())
     tree = grow(Dataset.from_frame(table.frame, "y", features=["x"]))
-    new = read_for(tree, lambda how: criteria.read_table(second.encode(), how), criteria.ReadOptions(), table)
-    return "".join(predictions(tree, new.frame)["predicted y"]), [note.text for note in new.notes if note.attention]
+    codes = [(settled.column, settled.code) for settled in table.missing_codes]
+    new = read_for(tree, lambda how: criteria.read_table(second.encode(), how), criteria.ReadOptions(), table.reading)
+    predicted = predictions(tree, new.frame, codes)["predicted y"]
+    return "".join(predicted), [note.text for note in new.notes if note.attention]
 
 
 def rows_of(a, b):

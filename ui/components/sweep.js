@@ -99,10 +99,11 @@ class Sweep {
     this.svg = make("svg:svg", {
       width, height: bottom + 2.6 * rem, tabindex: 0, role: "slider", "aria-label": `Threshold of ${axis.name}`,
       "aria-valuemin": 1, "aria-valuemax": xs.length,
-      onpointerdown: (event) => { this.dragging = true; this.svg.setPointerCapture(event.pointerId); this.move(nearest(event)); },
+      onpointerdown: (event) => { this.dragging = [this.index, this.side, this.alone]; this.svg.setPointerCapture(event.pointerId); this.move(nearest(event)); },
       onpointermove: (event) => this.dragging && this.move(nearest(event)),
       onpointerup: () => this.dragging && this.commit(),
-      onpointercancel: () => this.dragging && this.commit(),
+      // The finger turned out to be scrolling the page.
+      onpointercancel: () => { if (this.dragging) this.move(...this.dragging); this.dragging = false; },
       onkeydown: (event) => this.key(event),
     }, ...parts, ...this.curves, ...peaks, this.line, ...this.dots);
     return this.svg;
@@ -133,7 +134,9 @@ class Sweep {
       make("div", { class: "ss-branch" }, make("b", {}, condition), classBar(counts, colours), make("span", { class: "ss-soft" }, about)));
     const scores = criteria.map((criterion, c) => [criterionName(criterion), ...state.impurities[c], make("b", {}, state.gains[c])]);
     this.readout.replaceChildren(...branches, table(["Criterion", ...this.data.columns], scores), make("p", { class: "ss-note ss-soft" }, state.remark));
+    const focused = [...this.missing.querySelectorAll("button")].indexOf(document.activeElement);
     this.missing.replaceChildren(...(alone && axis ? [this.drawMissing()] : []));
+    this.missing.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
     if (!axis) return;
     criteria.forEach(({ heights }, c) => {
       this.curves[c].setAttribute("points", xs.map((share, i) => `${this.x(share)},${this.y(heights[this.side][i])}`).join(" "));

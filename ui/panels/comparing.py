@@ -139,7 +139,7 @@ def accuracy(view: View) -> None:
     own = " with your hand-made splits" * bool(view.overrules) + ", pruned" * (view.alpha is not None)
     show.callout(
         (findings.validation_verdict(found) if len(criteria) > 1 else "")
-        + say(" Under the current settings{}, the mean {} is: {}.", own, name, means),
+        + say(" Under the current settings{}, the {} averages: {}.", own, name, means),
         "teach",
     )
     left, right = st.columns(2, gap="medium")

@@ -19,6 +19,7 @@ from ui.view import View, recipe_fields
 from ui.visitors import current
 
 _MOST_LEAVES_TO_READ = 64
+_MOST_NOTES = 8
 
 
 def report_button(view: View) -> None:
@@ -43,12 +44,11 @@ def _open_saved(content: bytes, name: str) -> None:
 
 def _predictions(view: View) -> None:
     tree, first, key = cached.tree(view), cached.table(view.source, view.reading), (current(), "to predict")
+    codes = [(settled.column, settled.code) for settled in first.missing_codes]
 
     def read(content: bytes) -> Table:
         """For the tree as it is now, since another one asks about other columns."""
-        table = read_for(tree, partial(read_table, content), ReadOptions(), first)
-        predictions(tree, table.frame.head(1))
-        return table
+        return read_for(tree, partial(read_table, content), ReadOptions(), first.reading, codes)
 
     def receive(content: bytes, name: str) -> None:
         store.forget(*key)
@@ -68,11 +68,12 @@ def _predictions(view: View) -> None:
         except InputError as error:
             show.problem(f"{name} cannot be used. {error}")
             return
-        show.note(f"{name}: {plural(len(table.frame), 'row')}.", *(note.text for note in table.notes if note.attention))
-        st.dataframe(predictions(tree, table.frame.head(5)).iloc[:, table.frame.shape[1] :], hide_index=True)
+        notes = sorted(table.notes, key=lambda note: not note.attention)
+        show.note(f"{name}: {plural(len(table.frame), 'row')}.", *(note.text for note in notes[:_MOST_NOTES]))
+        st.dataframe(predictions(tree, table.frame.head(5), codes).iloc[:, table.frame.shape[1] :], hide_index=True)
         widgets.download(
             "Predictions for that table",
-            lambda: to_csv(predictions(tree, table.frame)),
+            lambda: to_csv(predictions(tree, table.frame, codes)),
             "new-predictions.csv",
             "text/csv",
         )

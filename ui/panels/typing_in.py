@@ -1,6 +1,7 @@
 """Tables that come from the keyboard: pasted cells, and a grid to type in or edit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from criteria.exports.tables import to_csv
 from criteria.features import encode
 from criteria.reading import ReadOptions
 from criteria.teaching.verdicts import verdict
-from ui import cached, show, state, widgets
+from ui import cached, show, sources, state, widgets
 from ui.panels import nodes
 from ui.view import Source, View
 
@@ -28,6 +29,7 @@ class _Grid:
     serial: int
     is_new: bool = False
     content: bytes = b""
+    latest: pd.DataFrame | None = None
 
 
 def paste(_view: View | None = None) -> None:
@@ -64,15 +66,20 @@ def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
 def _start_empty() -> None:
     names = list(dict.fromkeys(filter(None, map(str.strip, st.session_state["new_columns"].split(",")))))
     if 2 <= len(names) <= MOST_COLUMNS:
-        _begin(pd.DataFrame("", range(8), names, dtype="str"), "Typed table", is_new=True)
+        taken = {source.title.removesuffix(", edited") for source in sources.known()}
+        title = next(name for n in count(1) if (name := f"Typed table {n}".removesuffix(" 1")) not in taken)
+        _begin(pd.DataFrame("", range(8), names, dtype="str"), title, is_new=True)
     else:
         state.notices().append(f"Give 2 to {MOST_COLUMNS} column names, separated by commas.")
 
 
 def _current_grid(view: View) -> _Grid | None:
     grid, frame = st.session_state.get("grid"), cached.plain_data(view).frame
-    if grid and grid.shown_with == view.source and (grid.is_new or f"grid_{grid.serial}" in st.session_state):
-        return grid
+    if grid and grid.shown_with == view.source:
+        if grid.latest is None or f"grid_{grid.serial}" in st.session_state:
+            return grid
+        if grid.is_new:  # the editor forgets its changes while another tab is open, and no table holds them yet
+            return _begin(grid.latest.reset_index(drop=True), grid.title, is_new=True)
     if len(frame) > MOST_ROWS or frame.shape[1] > MOST_COLUMNS:
         return None
     return _begin(_as_text(frame), view.source.title.removesuffix(", edited") + ", edited")
@@ -80,11 +87,12 @@ def _current_grid(view: View) -> _Grid | None:
 
 def _edit(grid: _Grid) -> None:
     cells = st.data_editor(grid.cells, key=f"grid_{grid.serial}", num_rows="dynamic", hide_index=True, height=330)
-    answers = cells.iloc[:, -1].dropna().str.strip()
+    grid.latest, answers = cells, cells.iloc[:, -1].dropna().str.strip()
     if (content := _as_csv(cells)) == grid.content or (grid.is_new and answers[answers != ""].nunique() < 2):
         return
     grid.content = content
-    state.open_content(content, grid.title, _OWN_CSV, edited=not grid.is_new)
+    reading = replace(_OWN_CSV, kinds=() if grid.is_new else state.current_view().reading.kinds)
+    state.open_content(content, grid.title, reading, edited=not grid.is_new)
     if grid.is_new:
         if refusal := st.session_state.pop("refusal", None):
             show.note("Keep typing.", refusal)
