@@ -116,6 +116,7 @@ def _counts(tree: Tree, node: Node, most: int) -> list[str]:
     present = [
         k for k in np.argsort(-np.array(node.counts), kind="stable").tolist() if node.counts[k] or len(node.counts) == 2
     ]
+    most += len(present) == most + 1
     parts = [f"{amount(node.counts[k])} {shortened(tree.class_names[k], 14)}" for k in sorted(present[:most])]
     return parts + [f"{len(present) - most} more"] * (len(present) > most)
 
