@@ -56,6 +56,12 @@ def line(criterion: Criterion, x: Any, y: Any, **more: Any) -> Part:
     } | more
 
 
+def round_step(least: float) -> float:
+    """The first of 1, 2 and 5 times a power of ten that is no smaller."""
+    power = 10.0 ** np.floor(np.log10(least))
+    return float(power * next(factor for factor in (1, 2, 5, 10) if factor * power >= least))
+
+
 def thinned(count: int) -> np.ndarray:
     """Which of `count` points to draw. Only pictures are ever thinned."""
     if count <= MOST_POINTS:

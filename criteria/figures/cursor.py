@@ -8,6 +8,7 @@ import numpy as np
 from criteria.criterion import Criterion
 from criteria.dataset import Dataset
 from criteria.features import DAY, Feature
+from criteria.figures.base import round_step
 from criteria.figures.distributions import finite_range, spread
 from criteria.figures.palette import ACCENT, class_colour
 from criteria.formats import abridged, amount, plural, rounded, shortened
@@ -81,9 +82,7 @@ class _Readouts:
 def _ticks(feature: Feature, low: float, high: float) -> list[tuple[float, str]]:
     """Round values, about six of them."""
     unit = DAY if feature.kind == "date" and high - low > 6 * DAY else 1
-    rough = (high - low) / 6 / unit
-    power = 10.0 ** np.floor(np.log10(rough))
-    step = unit * power * next(factor for factor in (1, 2, 5, 10) if factor * power >= rough)
+    step = unit * round_step((high - low) / 6 / unit)
     values = {float(f"{step * i:.15g}") for i in np.ceil(low / step) + np.arange(8)}
     return [((value - low) / (high - low), feature.text(value)) for value in sorted(values) if low <= value <= high]
 

@@ -1,15 +1,16 @@
 """The impurity curves, a gain as the gap to a chord, and three classes on a triangle."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
 
 from criteria.criterion import Criterion
-from criteria.figures.base import Part, axis, figure, line, text
+from criteria.figures.base import Part, axis, figure, line, round_step, text
 from criteria.figures.palette import NEUTRAL, translucent
 from criteria.registry import defaults
+from criteria.search.searcher import impurities
 
 _SHARES = np.linspace(0, 1, 201)
 _CHORDS = (("solid", "circle"), ("dot", "square"))
@@ -116,28 +117,32 @@ def _points(x: object, y: object, name: str, **more: object) -> Part:
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, **hover, **more}
 
 
+def _contours(criterion: Criterion, factor: float) -> Iterator[tuple[float, np.ndarray]]:
+    """Round levels, each with the mixes that have it, found along rays from the even mix to the triangle's rim.
+    The browser takes over twice as long to find contours in a grid."""
+    along = np.linspace(0, 1, 60, endpoint=False)[:, None]
+    rim = np.concatenate([(1 - along) * np.eye(3)[k - 1] + along * np.eye(3)[k] for k in range(3)])
+    steps = np.linspace(0, 1, 101)
+    rays = rim[:, None] + steps[:, None] * (1 / 3 - rim[:, None])
+    heights = impurities(criterion, rays.reshape(-1, 3)).reshape(rays.shape[:2]) * factor
+    heights, gap = np.maximum.accumulate(heights, axis=1), round_step(np.ptp(heights) / 9 or 1)
+    for level in np.arange(heights.min() // gap + 1, heights.max() / gap - 1e-9) * gap:
+        inwards = np.array([np.interp(level, ray, steps) for ray in heights])
+        yield level, rim + inwards[:, None] * (1 / 3 - rim)
+
+
 def triangle(criterion: Criterion, classes: Sequence[str] = ("A", "B", "C"), *, nats: bool = False) -> go.Figure:
     """Contours of impurity over every mix of three classes. Each corner is a pure node."""
-    top = math.sqrt(3) / 2
-    xs, ys = np.linspace(0, 1, 121), np.linspace(0, top, 61)
-    third = np.broadcast_to(ys[:, None] / top, (len(ys), len(xs)))
-    shares = np.stack([1 - xs - third / 2, xs - third / 2, third], axis=-1)
-    inside = (shares > -1e-9).all(axis=-1)
-    heights = np.full(inside.shape, np.nan)
-    heights[inside] = [criterion.of_node(mix) * unit_factor(criterion, nats) for mix in shares[inside].clip(0)]
-    contours = {
-        "type": "contour",
-        "x": xs,
-        "y": ys,
-        "z": heights,
-        "colorscale": [[0, translucent(criterion.colour, 0.02)], [1, translucent(criterion.colour, 0.3)]],
-        "contours": {"showlabels": True, "labelfont": {"size": 12, "color": NEUTRAL}},
-        "line": {"color": criterion.colour, "width": 1},
-        "ncontours": 9,
-        "showscale": False,
-        "hoverongaps": False,
-        "hovertemplate": "impurity %{z:.3f}<extra></extra>",
-    }
+    top, traces = math.sqrt(3) / 2, []
+    for i, (level, mixes) in enumerate(_contours(criterion, unit_factor(criterion, nats))):
+        x, y = (np.vstack([mixes, mixes[:1]]) @ [[0, 0], [1, 0], [0.5, top]]).T
+        look = {"fillcolor": translucent(criterion.colour, 0.05), "line": {"color": criterion.colour, "width": 1}}
+        at = len(mixes) // 3 * (1 + i % 2)  # towards the lower corners in turn, where the lines are furthest apart
+        label = f"{level:.3g}" if mixes[at].max() < 0.92 else ""
+        traces += [
+            _points(x, y, "", mode="lines", fill="toself", **look),
+            _points(x[[at]], y[[at]], "", mode="text", text=label, textfont={"size": 12}),
+        ]
     frame = _points([0, 1, 0.5, 0], [0, 0, top, 0], "", mode="lines", line={"color": NEUTRAL, "width": 3})
     corners = zip(classes, ((0, 0, -14, "left"), (1, 0, -14, "right"), (0.5, top, 14, "center")), strict=True)
     notes = [
@@ -146,5 +151,5 @@ def triangle(criterion: Criterion, classes: Sequence[str] = ("A", "B", "C"), *, 
     ]
     x, y = axis(visible=False, range=[-0.02, 1.02]), axis(visible=False, range=[-0.1, 0.97], scaleanchor="x")
     return figure(
-        [contours, frame], 300, xaxis=x, yaxis=y, annotations=notes, showlegend=False, margin=dict.fromkeys("lrtb", 0)
+        [*traces, frame], 300, xaxis=x, yaxis=y, annotations=notes, showlegend=False, margin=dict.fromkeys("lrtb", 0)
     )

@@ -99,7 +99,7 @@ def _bound_on_side(
     return gain_of(rule, parent, pair)
 
 
-@step
+@inlined
 def _bound(rule: Rule, parent: Parent, scale: np.ndarray, first: int, last: int, sides: int, scratch: Scratch) -> float:
     """A gain that no threshold between two marked edges exceeds."""
     if not rule.concave:
@@ -124,7 +124,7 @@ def _mark(
     return best
 
 
-@step
+@inlined
 def _shortlist(
     rule: Rule,
     parent: Parent,

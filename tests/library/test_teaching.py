@@ -9,7 +9,7 @@ import criteria
 from criteria import CRITERIA, Dataset, InputError, explain, find_gains
 from criteria.exports.worksheets import worksheet_html, worksheet_markdown
 from criteria.figures.cursor import MISSING_LEVEL, fixed_cursor, moved, threshold_cursor
-from criteria.figures.curves import gain_gap, impurity_curves
+from criteria.figures.curves import gain_gap, impurity_curves, triangle
 from criteria.formats import rounded
 from criteria.measures import ENTROPY, GINI, MISCLASSIFICATION
 from criteria.search.splits import Threshold
@@ -234,3 +234,15 @@ def test_no_question_names_the_root_or_its_threshold(kind):
     exercise = make_exercise(kind, 1)
     root = exercise.questions[-1].tree[0].split
     assert not any(condition in question.prompt for condition in root.conditions() for question in exercise.questions)
+
+
+@pytest.mark.parametrize("criterion", [GINI, ENTROPY, MISCLASSIFICATION])
+def test_a_contour_joins_mixes_of_the_impurity_written_on_it(criterion):
+    *traces, _frame = triangle(criterion).data
+    labelled = [(ring, label) for ring, label in zip(traces[::2], traces[1::2], strict=True) if label.text]
+    assert len(labelled) >= 5
+    for ring, label in labelled:
+        third = ring.y / math.sqrt(0.75)
+        mixes = np.column_stack([1 - ring.x - third / 2, ring.x - third / 2, third])
+        found = [criterion.of_node(mix) for mix in mixes if mix.min() > 1e-9]
+        assert found == pytest.approx([float(label.text)] * len(found), abs=0.004)
