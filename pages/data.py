@@ -9,7 +9,7 @@ show.heading("What is in the table?", tables.summary(view))
 tables.balance(view)
 tables.notes(view)
 
-widgets.panels(
+tab = widgets.panels(
     "data_tab",
     rows=("Rows and features", tables.preview),
     columns=("Columns", tables.columns),
@@ -18,6 +18,6 @@ widgets.panels(
     paste=("Paste", typing_in.paste),
 )
 
-if view.tab not in ("columns", "reading", "edit", "paste"):
+if tab == "rows":
     show.section("Gallery", "Each table teaches something. Click one to open it.")
     tables.gallery(view)

@@ -60,7 +60,7 @@ if now:
     framed = None if now.upcoming is None else so_far.nearest(tree.path(now.upcoming.id))
     draw(so_far, (view.recipe, now.done), framed, steady=True, height=min(110 + 100 * tree.depth, 340))
     with place:
-        stepping.rivals(view)
+        stepping.rivals(view, now)
 elif tab == "trace":
     with place:
         leaf = tracing.tracing(view)

@@ -66,8 +66,8 @@ def _progress_bar() -> Iterator[Callable[[float, str], None]]:
             bar.empty()
 
 
-def _read(source: Source, options: ReadOptions) -> Table:
-    content = sources.content(source)
+def read(content: bytes | Path, options: ReadOptions) -> Table:
+    """With progress on the page, and in turn if the file is large."""
     size = content.stat().st_size if isinstance(content, Path) else len(content)
     with _progress_bar() as report, _turn(size > _LARGE_FILE):
         return read_table(content, options, progress=report)
@@ -78,7 +78,7 @@ def table_key(source: Source, options: ReadOptions) -> Key:
 
 
 def table(source: Source, options: ReadOptions) -> Table:
-    return store.get(table_key(source, options), lambda: _read(source, options))
+    return store.get(table_key(source, options), lambda: read(sources.content(source), options))
 
 
 def _plain_key(view: View) -> Key:

@@ -44,11 +44,12 @@ def tabs(labels: Mapping[str, str], key: str) -> tuple[str, DeltaGenerator]:
     return chosen, st.tabs(list(labels.values()), key=key, on_change=apply)[names.index(chosen)]
 
 
-def panels(key: str, **named: tuple[str, Callable[[View], object]]) -> None:
-    """Tabs from a label and a function for each name."""
+def panels(key: str, **named: tuple[str, Callable[[View], object]]) -> str:
+    """Tabs from a label and a function for each name. Returns the open one's name."""
     chosen, place = tabs({name: label for name, (label, _) in named.items()}, key)
     with place:
         named[chosen][1](state.current_view())
+    return chosen
 
 
 def folded(label: str, key: str) -> DeltaGenerator | None:

@@ -69,6 +69,15 @@ def predictions(tree: Tree, frame: pd.DataFrame, codes: Codes = ()) -> pd.DataFr
     return pd.concat([frame, pd.DataFrame(added, frame.index)], axis=1)
 
 
+def _is_read_as(feature: Feature, table: Table, name: str) -> bool:
+    """Whether the guess for a column already suits the feature, so that it needs no second reading."""
+    if feature.kind != "category":
+        return kind_of(table.frame[name]) == feature.kind
+    if not any(isinstance(level, str) for level in feature.levels):
+        return True
+    return table.frame[name].dtype == "category" and all(note.column != name for note in table.notes)
+
+
 def read_for(
     tree: Tree, read: Callable[[ReadOptions], Table], options: ReadOptions, like: Reading | None, codes: Codes = ()
 ) -> Table:
@@ -76,8 +85,7 @@ def read_for(
     themselves would turn the label 01 into the number 1, and could swap day and month."""
     table, wanted = read(options), options
     for name, feature in _asked_about(tree, table.frame).items():
-        is_text = any(isinstance(level, str) for level in feature.levels)
-        if is_text or kind_of(table.frame[name]) != feature.kind != "category":
+        if not _is_read_as(feature, table, name):
             wanted = wanted.with_kind(table.frame.columns.get_loc(name), feature.kind)
     for switch in (note.switch for note in table.notes if note.attention and note.switch):
         for field in ("decimal", "day_first"):

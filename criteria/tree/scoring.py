@@ -31,8 +31,8 @@ class Losses:
 
 def losses(tree: Tree, data: Dataset) -> Losses:
     """Rows count by their weights and class weights, so balanced data gives one less the balanced accuracy."""
-    nodes, y = tree.leaves_of(data), data.y[data.rows]
-    weights = np.ones(len(y)) if data.row_weights is None else data.row_weights
+    nodes, y, weights = tree.leaves_of(data), data.y[data.rows], data.row_weights
+    weights = np.ones(len(y)) if weights is None else weights
     if data.classes:
         weights, width = weights * data.scale[y], len(data.classes)
         counts = np.bincount(nodes.astype(np.int64) * width + y, weights, tree.n_nodes * width).reshape(-1, width)

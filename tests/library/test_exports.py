@@ -251,3 +251,14 @@ def test_rules_tell_close_means_apart_and_keep_labels_from_passing_for_syntax():
     frame = pd.DataFrame({"c": ["missing", None, "a\nTHEN y = z"], "y": list("abc")})
     rules = criteria.to_rules(grow(Dataset.from_frame(frame, "y"), multiway=True))
     assert ("IF c is “missing”\n" in rules, "IF c is missing\n" in rules, rules.count("\nTHEN")) == (True, True, 3)
+
+
+def test_a_second_file_that_already_suits_the_tree_is_read_once():
+    first, readings = criteria.read_table(rows_of(["red"], ["blue", "blue"]).encode()), []
+
+    def read(options):
+        readings.append(options)
+        return criteria.read_table(b"x,z\nred,1\nblue,2\n", options)
+
+    read_for(grow(Dataset.from_frame(first.frame, "y")), read, criteria.ReadOptions(), first.reading)
+    assert len(readings) == 1

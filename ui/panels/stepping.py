@@ -45,8 +45,8 @@ def controls(now: Stage) -> None:
         widgets.control(st.slider, "Splits made", now.done, lambda step: state.change(step=step), "step", **options)
 
 
-def rivals(view: View) -> None:
-    tree, now = cached.tree(view), stage(view)
+def rivals(view: View, now: Stage) -> None:
+    tree = cached.tree(view)
     if now.upcoming is None:
         show.text("Every leaf now has a reason to stop. Click one to read it, or go back a split.")
         return

@@ -12,7 +12,7 @@ from criteria.exports.saving import from_json, to_json
 from criteria.exports.tables import to_csv
 from criteria.figures.layout import MOST_LEAVES_IN_A_PICTURE
 from criteria.formats import listed, plural
-from criteria.reading import ReadOptions, Table, read_table
+from criteria.reading import ReadOptions, Table
 from ui import cached, show, state, widgets
 from ui.store import store
 from ui.view import View, recipe_fields
@@ -47,8 +47,7 @@ def _predictions(view: View) -> None:
     codes = [(settled.column, settled.code) for settled in first.missing_codes]
 
     def read(content: bytes) -> Table:
-        """For the tree as it is now, since another one asks about other columns."""
-        return read_for(tree, partial(read_table, content), ReadOptions(), first.reading, codes)
+        return read_for(tree, partial(cached.read, content), ReadOptions(), first.reading, codes)
 
     def receive(content: bytes, name: str) -> None:
         store.forget(*key)
@@ -63,8 +62,10 @@ def _predictions(view: View) -> None:
     widgets.uploader("Or predict another table with the same columns", "to_predict", receive)
     if held := store.find(key):
         name, content = held
+        # How the file is read depends on the columns that the tree asks about, and not on its splits.
+        asked = cached.data_key(view), tuple(tree.flat.used_features)
         try:
-            table = store.get((*key, (cached.data_key(view), view.recipe)), partial(read, content))
+            table = store.get((*key, asked), partial(read, content))
         except InputError as error:
             show.problem(f"{name} cannot be used. {error}")
             return
