@@ -124,4 +124,5 @@ def grid(view: View) -> None:
             return
         show.text(verdict(cached.root_gains(view)))
         nodes.viewer(view, cached.tree(view), view.recipe, most_leaves=5, height=380)
-        show.note("Change any cell, and the tree follows.")
+        if current:
+            show.note("Change any cell, and the tree follows.")
