@@ -18,10 +18,10 @@ COPY requirements.txt /src/
 RUN pip install --no-cache-dir --requirement /src/requirements.txt
 COPY . /src
 RUN pip install --no-cache-dir --no-deps /src \
-    && python -m criteria.warmup \
+    && python -m criteria.cli.warmup \
     && chmod -R a+rX "$(python -c 'import criteria; print(criteria.__path__[0])')"
 
 USER 10001
 EXPOSE 8501
-HEALTHCHECK --interval=30s --timeout=5s --start-period=20s CMD ["python", "-m", "criteria.health"]
+HEALTHCHECK --interval=30s --timeout=5s --start-period=20s CMD ["python", "-m", "criteria.cli.health"]
 CMD ["splitscope"]

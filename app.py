@@ -2,6 +2,7 @@
 
 import streamlit as st
 
-from ui import server, shell
+from ui.host import server
+from ui.shell import entry
 
-app = st.App(shell.main, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=shell.show_error)
+app = st.App(entry.main, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=entry.show_error)

@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.driving import PATIENCE, open_browser, serving, settle, visit
 from benchmarks.timing import as_frame, faster, heading, row, seconds, table
-from criteria import catalogue
+from criteria.dataset import catalogue
 
 _BASELINE = (sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("baseline_app.py")))
 _LOCAL = ("--server.address=127.0.0.1", "--browser.serverAddress=localhost", "--browser.gatherUsageStats=false")

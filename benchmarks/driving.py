@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-SPLITSCOPE = (sys.executable, "-c", "import sys; from criteria.cli import main; sys.exit(main())")
+SPLITSCOPE = (sys.executable, "-c", "import sys; from criteria.cli.main import main; sys.exit(main())")
 PATIENCE = 120_000
 
 

@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 import criteria
 from benchmarks.timing import as_frame, at_most, faster, fastest, heading, megabytes, table
 from criteria import Dataset, Tree, grow
-from criteria.warmup import warm_up
+from criteria.cli.warmup import warm_up
 
 DEPTH = 8
 SKLEARN = "scikit-learn"

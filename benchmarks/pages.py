@@ -12,11 +12,11 @@ import criteria
 from benchmarks.clicks import click_time, write_csv
 from benchmarks.driving import SPLITSCOPE, open_browser, serving, visit
 from benchmarks.timing import fastest, seconds
-from criteria.exports.formats import FORMATS, export
+from criteria.exports.files import FORMATS, export
 from criteria.exports.predicting import predictions
 from criteria.exports.report import report
-from criteria.exports.tables import to_csv
-from ui.shell import PAGES
+from criteria.exports.spreadsheets import to_csv
+from ui.shell.entry import PAGES
 
 
 def _screens(page: Page, url: str) -> dict[str, float]:

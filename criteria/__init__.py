@@ -7,23 +7,23 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from criteria.criterion import Criterion as Criterion
-    from criteria.dataset import Dataset as Dataset
+    from criteria.dataset.dataset import Dataset as Dataset
+    from criteria.dataset.loading import load as load
     from criteria.errors import InputError as InputError
     from criteria.estimators import TreeClassifier as TreeClassifier
     from criteria.estimators import TreeRegressor as TreeRegressor
     from criteria.exports.code import to_python as to_python
     from criteria.exports.code import to_rules as to_rules
     from criteria.exports.code import to_sql as to_sql
-    from criteria.exports.saving import from_json as from_json
-    from criteria.exports.saving import to_json as to_json
-    from criteria.loading import load as load
+    from criteria.measures.criterion import Criterion as Criterion
+    from criteria.measures.registry import CRITERIA as CRITERIA
+    from criteria.measures.registry import impurity as impurity
+    from criteria.measures.registry import register as register
+    from criteria.measures.registry import score as score
+    from criteria.project.saving import from_json as from_json
+    from criteria.project.saving import to_json as to_json
     from criteria.reading import ReadOptions as ReadOptions
     from criteria.reading import read_table as read_table
-    from criteria.registry import CRITERIA as CRITERIA
-    from criteria.registry import impurity as impurity
-    from criteria.registry import register as register
-    from criteria.registry import score as score
     from criteria.search.gains import find_gains as find_gains
     from criteria.search.gains import gain_table as gain_table
     from criteria.teaching.worked import explain as explain
@@ -40,17 +40,17 @@ if TYPE_CHECKING:
 _MODULES = {
     "estimators": ["TreeClassifier", "TreeRegressor"],
     "exports.code": ["to_python", "to_rules", "to_sql"],
-    "exports.saving": ["from_json", "to_json"],
-    "loading": ["load"],
+    "project.saving": ["from_json", "to_json"],
+    "dataset.loading": ["load"],
     "teaching.worked": ["explain"],
     "tree.pruning": ["prune", "pruning_path"],
     "tree.building": ["build"],
     "tree.recipe": ["Growth", "Overrule", "Pruning", "Recipe"],
-    "criterion": ["Criterion"],
-    "dataset": ["Dataset"],
+    "measures.criterion": ["Criterion"],
+    "dataset.dataset": ["Dataset"],
     "errors": ["InputError"],
     "reading": ["ReadOptions", "read_table"],
-    "registry": ["CRITERIA", "impurity", "register", "score"],
+    "measures.registry": ["CRITERIA", "impurity", "register", "score"],
     "search.gains": ["find_gains", "gain_table"],
     "tree.growing": ["grow"],
     "tree.tree": ["Tree"],

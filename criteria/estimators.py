@@ -12,10 +12,10 @@ from sklearn.utils import Tags, compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from criteria.criterion import Criterion, Task
-from criteria.dataset import Columns, Dataset, encode_target, named_columns
+from criteria.dataset.dataset import Columns, Dataset, encode_target, named_columns
 from criteria.errors import InputError
-from criteria.registry import find
+from criteria.measures.criterion import Criterion, Task
+from criteria.measures.registry import find
 from criteria.tree.growing import grow_with
 from criteria.tree.pruning import prune, pruning_path
 from criteria.tree.recipe import Growth

@@ -1,8 +1,10 @@
 """Compare: where the criteria disagree, and whether it matters."""
 
 from criteria.teaching.findings import agreement_verdict
-from ui import cached, show, state, widgets
-from ui.panels import comparing, growth
+from ui.kit import show, widgets
+from ui.panels.common import growth
+from ui.panels.compare import comparing
+from ui.session import cached, state
 
 view = state.current_view()
 

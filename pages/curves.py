@@ -1,7 +1,8 @@
 """Curves: what the measures look like, and why a gain is the gap to a chord."""
 
-from ui import show, state, widgets
-from ui.panels import geometry
+from ui.kit import show, widgets
+from ui.panels.curves import geometry
+from ui.session import state
 
 view = state.current_view()
 

@@ -1,8 +1,10 @@
 """Evaluate: how well the tree predicts, and with which settings."""
 
 from criteria.teaching.findings import evaluation_verdict
-from ui import show, state, widgets
-from ui.panels import evaluating, growth
+from ui.kit import show, widgets
+from ui.panels.common import growth
+from ui.panels.evaluate import evaluating
+from ui.session import state
 
 view = state.current_view()
 

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from criteria.teaching.verdicts import reasons, verdict
-from ui import cached, show, state
-from ui.panels import gain_table, growth, nodes, splitter, working
+from ui.kit import show
+from ui.panels.common import gain_table, growth, node_choice, splitter, working
+from ui.session import cached, state
 
 view = state.current_view()
 gains = cached.gains(view)
@@ -12,7 +13,7 @@ gains = cached.gains(view)
 show.heading("Why this split?", verdict(gains))
 with st.container():
     show.text(*reasons(gains, view.criterion))
-nodes.breadcrumb(view)
+node_choice.breadcrumb(view)
 gain_table.gain_table(view)
 
 show.section("Try another split", "Pick a feature here or in the table above.")

@@ -2,11 +2,14 @@
 
 import streamlit as st
 
-from criteria.figures.tables import gain_html, leading_features
-from criteria.teaching.trees import tree_summary
+from criteria.figures.markup import gain_html, leading_features
+from criteria.teaching.summaries import tree_summary
 from criteria.teaching.verdicts import reasons, verdict
-from ui import cached, show, state
-from ui.panels import geometry, nodes, take_away
+from ui.kit import show
+from ui.panels.common import node_choice
+from ui.panels.curves import geometry
+from ui.panels.tree import take_away
+from ui.session import cached, state
 
 if st.session_state.pop("open_tree", False):
     state.go("tree")
@@ -38,8 +41,8 @@ def open_tree(path: tuple[int, ...]) -> None:
 
 
 show.section("The top of the tree", tree_summary(tree))
-nodes.viewer(view, tree, view.recipe, on_pick=open_tree, most_leaves=5, height=380)
-nodes.key_to_the_tree(tree, "Click a node to open it.")
+node_choice.viewer(view, tree, view.recipe, on_pick=open_tree, most_leaves=5, height=380)
+node_choice.key_to_the_tree(tree, "Click a node to open it.")
 with st.container(horizontal=True, vertical_alignment="center"):
     show.link("tree", "Open the whole tree")
     take_away.report_button(view)

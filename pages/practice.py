@@ -1,7 +1,8 @@
 """Practice: a guided lesson, and doing it by hand."""
 
-from ui import show, state, widgets
-from ui.panels import lesson, practising
+from ui.kit import show, widgets
+from ui.panels.practice import guiding, practising
+from ui.session import state
 
 view = state.current_view()
 
@@ -13,7 +14,7 @@ show.heading(
 
 widgets.panels(
     "practice_tab",
-    lesson=("Guided lesson", lesson.ask),
+    lesson=("Guided lesson", guiding.ask),
     exercises=("Exercises", practising.exercises),
     check=("Check my answer", practising.check),
     sheets=("Worksheets", practising.worksheets),

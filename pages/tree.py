@@ -5,12 +5,14 @@ from typing import Any
 
 import streamlit as st
 
-from criteria.teaching.trees import tree_summary
+from criteria.teaching.summaries import tree_summary
 from criteria.tree.building import after_steps
 from criteria.tree.nodes import NodeId, Path
 from criteria.tree.tree import Tree
-from ui import cached, show, state, widgets
-from ui.panels import growth, node_details, nodes, pruning, regions, stepping, take_away, tracing
+from ui.kit import show, widgets
+from ui.panels.common import growth, node_choice
+from ui.panels.tree import cutting_back, mapping, node_details, stepping, take_away, tracing
+from ui.session import cached, state
 
 view = state.current_view()
 tree = cached.tree(view)
@@ -37,8 +39,8 @@ labels = {
 panels = {
     "node": node_details.details,
     "overrule": node_details.overruling,
-    "prune": pruning.pruning,
-    "regions": regions.regions,
+    "prune": cutting_back.pruning,
+    "regions": mapping.regions,
     "export": take_away.take_away,
 }
 tab, place = widgets.tabs(labels, "tree_tab")
@@ -51,8 +53,8 @@ def open_node(path: Path) -> None:
 
 def draw(shown: Tree, what: Hashable, selected: NodeId | None, **options: Any) -> None:
     with picture:
-        nodes.viewer(view, shown, what, selected, open_node, **options)
-        nodes.key_to_the_tree(tree, "Click a node; drag to move.")
+        node_choice.viewer(view, shown, what, selected, open_node, **options)
+        node_choice.key_to_the_tree(tree, "Click a node; drag to move.")
 
 
 if now:

@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from criteria.features import Feature, date_text
+from criteria.dataset.features import Feature, date_text
 from criteria.formats import Label, exact, percent, plural, printable
-from criteria.teaching.trees import prediction_text
+from criteria.teaching.summaries import prediction_text
+from criteria.tree.conditions import Bounds, Interval, leaf_bounds, rule_text
 from criteria.tree.nodes import Leaf
-from criteria.tree.regions import Bounds, Interval, leaf_bounds, rule_text
 from criteria.tree.tree import Tree
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from criteria.figures.tables import STYLE
+from criteria.figures.markup import STYLE
 from criteria.teaching.phrases import say
 
 _PAGE = """<!doctype html>

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from criteria.dataset import named_columns
-from criteria.features import UNSEEN, Feature, kind_of
+from criteria.dataset.dataset import named_columns
+from criteria.dataset.features import UNSEEN, Feature, kind_of
 from criteria.formats import plural
 from criteria.reading import Note, Reading, ReadOptions, Table
 from criteria.reading.table import first_few, quoted

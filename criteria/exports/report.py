@@ -5,22 +5,22 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.exports.code import to_rules
 from criteria.exports.document import document
 from criteria.figures.comparison import trees_html
 from criteria.figures.curves import impurity_curves
-from criteria.figures.layout import tree_svg
-from criteria.figures.tables import MOST_FEATURES, gain_html, leading_features, legend
+from criteria.figures.drawing import tree_svg
+from criteria.figures.markup import MOST_FEATURES, gain_html, leading_features, legend
 from criteria.formats import plural
-from criteria.registry import defaults
+from criteria.measures.criterion import Criterion
+from criteria.measures.registry import defaults
 from criteria.search.gains import Gains, find_gains
 from criteria.studies.agreement import compare_trees
 from criteria.teaching.findings import agreement_verdict
 from criteria.teaching.notation import html_table, mathml
 from criteria.teaching.phrases import named, say
-from criteria.teaching.trees import settings_text, tree_summary
+from criteria.teaching.summaries import settings_text, tree_summary
 from criteria.teaching.verdicts import reasons, verdict
 from criteria.teaching.worked import counts_table, steps_html, work_out
 from criteria.tree.building import build

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from criteria.exports.code import to_rules
 from criteria.exports.document import document
-from criteria.figures.layout import tree_svg
+from criteria.figures.drawing import tree_svg
 from criteria.teaching.exercises import KINDS, ChoiceQuestion, Exercise, NumberQuestion, Question
 from criteria.teaching.notation import html_table, markdown_table
 from criteria.teaching.phrases import say

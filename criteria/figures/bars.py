@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
-from criteria.criterion import Criterion
 from criteria.figures.base import axis, figure, named_axis, text
 from criteria.formats import percent, rounded
+from criteria.measures.criterion import Criterion
 from criteria.search.gains import Gains
 from criteria.tree.tree import Tree
 

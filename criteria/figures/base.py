@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from criteria.criterion import Criterion
-from criteria.features import Feature
+from criteria.dataset.features import Feature
 from criteria.formats import shortened
+from criteria.measures.criterion import Criterion
 
 Part = dict[str, Any]
 MOST_POINTS = 2000

@@ -2,12 +2,12 @@
 
 from markupsafe import Markup
 
+from criteria.figures.drawing import tree_svg
 from criteria.figures.graph import Style
-from criteria.figures.layout import tree_svg
 from criteria.formats import plural
 from criteria.studies.agreement import Agreement
 from criteria.teaching.phrases import named, say
-from criteria.teaching.trees import error_text
+from criteria.teaching.summaries import error_text
 from criteria.tree.scoring import error_name, training_losses
 
 

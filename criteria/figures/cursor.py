@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
-from criteria.features import DAY, Feature
+from criteria.dataset.dataset import Dataset
+from criteria.dataset.features import DAY, Feature
 from criteria.figures.base import round_step
 from criteria.figures.distributions import finite_range, spread
 from criteria.figures.palette import ACCENT, class_colour
 from criteria.formats import abridged, amount, plural, rounded, shortened
+from criteria.measures.criterion import Criterion
 from criteria.search.gains import Gains, Tally
 from criteria.search.searcher import impurities
 from criteria.search.splits import Grouping, Presence, Split, Threshold

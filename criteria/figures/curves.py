@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from criteria.criterion import Criterion
 from criteria.figures.base import Part, axis, figure, line, round_step, text
 from criteria.figures.palette import NEUTRAL, translucent
-from criteria.registry import defaults
+from criteria.measures.criterion import Criterion
+from criteria.measures.registry import defaults
 from criteria.search.searcher import impurities
 
 _SHARES = np.linspace(0, 1, 201)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import plotly.graph_objects as go
 
-from criteria.dataset import Dataset
-from criteria.features import Feature
+from criteria.dataset.dataset import Dataset
+from criteria.dataset.features import Feature
 from criteria.figures.base import axis, feature_axis, figure, named_axis, plotted, text
 from criteria.figures.palette import ACCENT, NEUTRAL, class_colour
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from criteria.figures.palette import ACCENT, MARK, NEUTRAL, class_colour
 from criteria.formats import amount, plural, printable, rounded, shortened
-from criteria.teaching.trees import prediction_text
+from criteria.teaching.summaries import prediction_text
 from criteria.tree.nodes import Fork, Node, NodeId, Stop
 from criteria.tree.tree import Tree
 

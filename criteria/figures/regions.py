@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from criteria.dataset import Dataset
-from criteria.features import Feature
+from criteria.dataset.dataset import Dataset
+from criteria.dataset.features import Feature
 from criteria.figures.base import Part, feature_axis, figure, plotted, text, thinned
 from criteria.figures.distributions import finite_range
 from criteria.figures.palette import class_colour, class_marker, translucent

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from criteria.compiled import inlined, kernel, step
+from criteria.kernels.compiling import inlined, kernel, step
+from criteria.kernels.cuts import Slices, Sorted
 from criteria.kernels.groupings import EACH_LEVEL, count_levels, order_levels
 from criteria.kernels.scratch import Scratch
-from criteria.kernels.search import Slices, Sorted
 from criteria.kernels.sums import Rule, Target, bit, set_bit
 from criteria.kernels.thresholds import count_present
 

@@ -6,11 +6,11 @@ levels, ordered by their share of class `key`, go one way. `EACH_LEVEL` gives ev
 
 import numpy as np
 
-from criteria.compiled import inlined, step
-from criteria.criterion import weight
+from criteria.kernels.compiling import inlined, step
 from criteria.kernels.scratch import BEST, EXHAUSTIVE_LEVELS, LEFT, STACK, TOTAL, Scratch
 from criteria.kernels.sorting import MISSING
 from criteria.kernels.sums import RIGHT, Parent, Rule, Target, add, add_rows, clear, copy, gain_of, pair_gain, run_end
+from criteria.measures.arithmetic import weight
 
 EACH_LEVEL = 0
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from criteria.compiled import inlined, kernel
+from criteria.kernels.compiling import inlined, kernel
 
 NODE = np.dtype(
     [

@@ -6,7 +6,7 @@ one integer and sorted, and the few neighbours that differ only in the bits that
 
 import numpy as np
 
-from criteria.compiled import kernel
+from criteria.kernels.compiling import kernel
 
 MISSING = np.uint32(0xFFFFFFFF)
 _ALL = np.uint64(0xFFFFFFFFFFFFFFFF)

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from criteria.compiled import inlined, kernel, step
-from criteria.criterion import TIE, apply, tolerance, weight, weighted_impurity
+from criteria.kernels.compiling import inlined, kernel, step
 from criteria.kernels.scratch import ABSENT, TOTAL, Scratch
+from criteria.measures.arithmetic import TIE, apply, tolerance, weight, weighted_impurity
 
 RIGHT: Any = np.int64(0)  # a plain 0 would have numba compile each callee again, for that literal
 

@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from criteria.compiled import inlined, step
+from criteria.kernels.compiling import inlined, step
 from criteria.kernels.scratch import ABSENT, BEST, LEFT, TOTAL, Scratch
 from criteria.kernels.sorting import MISSING
 from criteria.kernels.sums import (

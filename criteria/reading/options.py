@@ -1,9 +1,9 @@
 """The guesses a user may overrule."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-from criteria.errors import InputError
+from criteria.settings import Choice, Context, Form, Positions, Switch, Whole, check, read_count, setting
 
 Kind = Literal["number", "category", "date"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -34,35 +34,64 @@ ENCODINGS = {
 DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Pipe", " ": "Spaces"}
 
 
+class _KindsByPosition(Form):
+    """`3-category.5-date`."""
+
+    def wanted(self, value: Any) -> str | None:
+        is_fine = isinstance(value, tuple) and all(map(_is_kind_at_position, value))
+        return None if is_fine else f"a tuple of (column position, kind) pairs, with kinds from {KINDS}"
+
+    def read(self, text: str, table: Context) -> tuple[tuple[int, str], ...]:
+        return tuple((read_count(position), kind) for position, kind in (part.split("-") for part in text.split(".")))
+
+    def write(self, value: tuple[tuple[int, str], ...], table: Context) -> str:
+        return ".".join(f"{position}-{kind}" for position, kind in value)
+
+
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
     """How to read a file; `None` and `()` mean "guess". It goes into links, so it holds no name or cell value.
 
-    `header_row` counts lines or sheet rows from 1, and 0 means no header. `sheet` counts from 0, as do the
-    positions in `kinds` and `missing_codes`, which are those of the columns of `Table.frame`.
+    Positions count from 0, and are those of the columns of `Table.frame`.
     """
 
-    encoding: str | None = None
-    delimiter: str | None = None
-    header_row: int | None = None
-    sheet: int | None = None
-    decimal: Literal[".", ","] | None = None
-    day_first: bool | None = None
-    kinds: tuple[tuple[int, Kind], ...] = ()
-    missing_codes: tuple[int, ...] = ()
+    encoding: str | None = setting(
+        None, Choice(ENCODINGS), "Encoding", link="encoding", flag="--encoding", about="Such as utf-8 or cp1252."
+    )
+    delimiter: str | None = setting(
+        None,
+        Choice(DELIMITERS),
+        "Separator",
+        link="delimiter",
+        flag="--delimiter",
+        about=r"One of , ; | \t or a space.",
+    )
+    header_row: int | None = setting(
+        None,
+        Whole(),
+        "Header line",
+        link="header",
+        flag="--header-row",
+        about="The line that holds the column names, counted from 1. 0 means that there is none.",
+    )
+    sheet: int | None = setting(None, Whole(), "Sheet", link="sheet", flag="--sheet", about="Counted from 0.")
+    decimal: Literal[".", ","] | None = setting(
+        None,
+        Choice({".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
+        "Decimal mark",
+        link="decimal",
+        flag="--decimal",
+        about="A point or a comma.",
+    )
+    day_first: bool | None = setting(
+        None, Switch(), "Day first", link="dayfirst", flag="--day-first", about="How to read 03/04/2020."
+    )
+    kinds: tuple[tuple[int, Kind], ...] = setting((), _KindsByPosition(), "Kinds of column", link="kinds")
+    missing_codes: tuple[int, ...] = setting((), Positions(), "Columns whose suspect code is missing", link="missing")
+    kept_codes: tuple[int, ...] = setting((), Positions(), "Columns whose suspect code is a real value", link="kept")
 
     def __post_init__(self) -> None:
-        menus = {"encoding": ENCODINGS, "delimiter": DELIMITERS, "decimal": ".,", "day_first": (True, False)}
-        for name, menu in menus.items():
-            if getattr(self, name) not in (None, *menu):
-                self._refuse(name, "one of " + ", ".join(map(repr, menu)))
-        for name in ("header_row", "sheet"):
-            if getattr(self, name) is not None and not _is_position(getattr(self, name)):
-                self._refuse(name, "a whole number, 0 or more")
-        if not (isinstance(self.kinds, tuple) and all(map(_is_kind_at_position, self.kinds))):
-            self._refuse("kinds", f"a tuple of (column position, kind) pairs, with kinds from {KINDS}")
-        if not (isinstance(self.missing_codes, tuple) and all(map(_is_position, self.missing_codes))):
-            self._refuse("missing_codes", "a tuple of column positions")
+        check(self)
 
     def with_kind(self, position: int, kind: Kind) -> "ReadOptions":
         """These options, with one column read as `kind`."""
@@ -73,13 +102,6 @@ class ReadOptions:
         positions = {*self.missing_codes, position} if missing else set(self.missing_codes) - {position}
         return replace(self, missing_codes=tuple(sorted(positions)))
 
-    def _refuse(self, name: str, wanted: str) -> None:
-        raise InputError(f"The reading option {name} is {getattr(self, name)!r}. It must be {wanted}.")
-
-
-def _is_position(value: object) -> bool:
-    return isinstance(value, int) and not isinstance(value, bool) and value >= 0
-
 
 def _is_kind_at_position(pair: object) -> bool:
-    return isinstance(pair, tuple) and len(pair) == 2 and _is_position(pair[0]) and pair[1] in KINDS
+    return isinstance(pair, tuple) and len(pair) == 2 and not Whole().wanted(pair[0]) and pair[1] in KINDS

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.errors import InputError
-from criteria.registry import defaults, find_all
+from criteria.measures.criterion import Criterion
+from criteria.measures.registry import defaults, find_all
 from criteria.search.searcher import Searcher, pick, require_fit, rule_for
 from criteria.search.splits import Split
 

@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from criteria.compiled import address
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.errors import InputError
-from criteria.kernels import dividing, search, sums
+from criteria.kernels import cuts, dividing, sums
+from criteria.kernels.compiling import address
+from criteria.kernels.cuts import Cuts, Slices, Sorted
 from criteria.kernels.dividing import Runs
 from criteria.kernels.scratch import Scratch, new_scratch
-from criteria.kernels.search import Cuts, Slices, Sorted
 from criteria.kernels.sums import Rule, Target
-from criteria.registry import refuse
+from criteria.kernels.threads import share
+from criteria.measures.criterion import Criterion
+from criteria.measures.registry import refuse
 from criteria.search.splits import Grouping, Presence, Split, Threshold, threshold_between
-from criteria.threads import share
 
 _NO_FLOATS, _NO_LABELS = np.empty(0), np.empty(0, np.uint8)
 
@@ -118,11 +118,11 @@ class Searcher:
         floors = np.full(shape[0], -np.inf) if winner_only and not rule.final else _NO_FLOATS
 
         def work(thread: int, start: int, stop: int) -> None:
-            search.search(rule, self.target, table, nodes, floors, start, stop, self.scratch(thread), found)
+            cuts.search(rule, self.target, table, nodes, floors, start, stop, self.scratch(thread), found)
 
         share(work, shape[1], table.order.size)
         result = Result(found, np.empty(shape, bool), np.empty(shape, bool), np.empty(shape[0], np.int64))
-        search.judge(rule, *result)
+        cuts.judge(rule, *result)
         return result
 
     def spell_out(self, rule: Rule, table: Sorted, nodes: Slices, features: np.ndarray, cuts: np.ndarray) -> Runs:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from numbers import Integral
 
+from criteria.dataset.features import DAY, SECOND, Feature
 from criteria.errors import InputError
-from criteria.features import DAY, SECOND, Feature
 from criteria.formats import abridged, listed
 
 _DECIMAL = Context(prec=40)

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
-from criteria.features import Feature
+from criteria.dataset.dataset import Dataset
+from criteria.dataset.features import Feature
 from criteria.kernels.scratch import TOTAL
 from criteria.kernels.sums import score_cuts
+from criteria.measures.criterion import Criterion
 from criteria.search.searcher import Searcher, rule_for
 from criteria.search.splits import threshold_between
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
+from criteria.measures.criterion import Criterion
+from criteria.progress import Progress, tracked
 from criteria.search.gains import Gains, find_gains
 from criteria.search.splits import Split
-from criteria.studies.progress import Progress, tracked
 from criteria.tree.growing import grow_with
 from criteria.tree.nodes import NodeId, Path
 from criteria.tree.recipe import Growth

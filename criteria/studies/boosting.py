@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.errors import InputError
+from criteria.kernels.threads import thread_count
+from criteria.progress import Progress
 from criteria.studies.evaluation import scores
-from criteria.studies.progress import Progress
-from criteria.threads import thread_count
 
 N_ESTIMATORS = (40, 50, 100, 200, 300, 500)
 LEARNING_RATES = (0.0001, 0.001, 0.01, 0.1, 1.0)

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
+from criteria.measures.criterion import Criterion
+from criteria.progress import Progress, tracked
 from criteria.search.searcher import Searcher, rule_for
-from criteria.studies.progress import Progress, tracked
 
 SHUFFLES = 20
 RESAMPLES = 200

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.tree.building import build
 from criteria.tree.recipe import Recipe
 from criteria.tree.tree import Tree

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.errors import InputError
 from criteria.formats import listed, plural
-from criteria.studies.progress import Progress, tracked
+from criteria.progress import Progress, tracked
 from criteria.tree.scoring import Losses, losses
 from criteria.tree.tree import Tree
 

@@ -6,10 +6,10 @@ from itertools import product
 
 import numpy as np
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
+from criteria.measures.criterion import Criterion
+from criteria.progress import Progress, tracked
 from criteria.studies.folds import cross_validation_folds
-from criteria.studies.progress import Progress, tracked
 from criteria.tree.growing import grow_with
 from criteria.tree.pruning import default_cost, pruning_path
 from criteria.tree.recipe import Pruning, Recipe

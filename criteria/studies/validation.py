@@ -6,10 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
+from criteria.measures.criterion import Criterion
+from criteria.progress import Progress
 from criteria.studies.folds import Folds, cross_validation_folds
-from criteria.studies.progress import Progress
 from criteria.tree.building import build
 from criteria.tree.growing import grow_with
 from criteria.tree.recipe import Recipe

@@ -9,8 +9,8 @@ from itertools import product
 
 import numpy as np
 
-from criteria.criterion import Criterion
 from criteria.errors import InputError
+from criteria.measures.criterion import Criterion
 
 NEAR = 0.01
 _BASES = {"base-2": 1.0, "natural": math.log(2), "base-10": math.log10(2)}

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.errors import InputError
 from criteria.formats import listed, rounded
-from criteria.measures import ENTROPY, GAIN_RATIO, GINI, MISCLASSIFICATION
+from criteria.measures.built_in import ENTROPY, GAIN_RATIO, GINI, MISCLASSIFICATION
+from criteria.measures.criterion import Criterion
 from criteria.search.gains import Gains, Tally, find_gains
 from criteria.search.sweep import sweep
 from criteria.teaching.diagnosis import Diagnosis, diagnose, hint, right_answer

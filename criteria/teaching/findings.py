@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import pandas as pd
 from markupsafe import Markup
 
-from criteria.criterion import Criterion
 from criteria.formats import percent, plural, rounded
+from criteria.measures.criterion import Criterion
 from criteria.studies.agreement import Agreement, Timing
 from criteria.studies.evaluation import Evaluation
 from criteria.studies.validation import Validation
 from criteria.teaching.phrases import all_named, joined, named, say, strong
+from criteria.tree.conditions import rule_text
 from criteria.tree.recipe import Recipe
-from criteria.tree.regions import rule_text
 
 
 def agreement_verdict(agreement: Agreement) -> Markup:

@@ -4,7 +4,7 @@ import functools
 import tomllib
 from dataclasses import dataclass
 
-from criteria.catalogue import data_file
+from criteria.dataset.catalogue import data_file
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
-from criteria.criterion import Criterion
 from criteria.formats import listed
+from criteria.measures.criterion import Criterion
 
 _GLYPHS = {"square": "■", "diamond": "◆", "triangle-up": "▲", "cross": "✚", "x": "✖", "star": "★"}
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import numpy as np
 from markupsafe import Markup
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.formats import amount, percent, plural, rounded, shortened
+from criteria.measures.criterion import Criterion
 from criteria.search.gains import Candidate, Gains, Tally
 from criteria.search.splits import Split
 from criteria.teaching.phrases import all_named, joined, named, say, strong

@@ -7,10 +7,11 @@ from fractions import Fraction
 import numpy as np
 from markupsafe import Markup
 
-from criteria.criterion import Criterion, weight
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.formats import Real, amount, rounded, tex_ratio, tex_result, tex_sum, tex_value
-from criteria.registry import find, refuse
+from criteria.measures.arithmetic import weight
+from criteria.measures.criterion import Criterion
+from criteria.measures.registry import find, refuse
 from criteria.search.gains import Tally, find_gains
 from criteria.teaching.notation import latex_table, markdown_table, mathml
 from criteria.teaching.phrases import say

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.errors import InputError
 from criteria.tree.growing import grow_with
 from criteria.tree.nodes import Fork, NodeId, Stop

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from criteria.features import Feature
+from criteria.dataset.features import Feature
 from criteria.kernels.routing import NODE, route
+from criteria.kernels.threads import share
 from criteria.search.splits import Grouping, Presence, Split, Threshold
-from criteria.threads import share
 from criteria.tree.nodes import NodeId, Stop
 
 _CHUNK = 4096

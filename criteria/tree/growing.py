@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from criteria.criterion import Criterion
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.kernels import dividing
+from criteria.kernels.cuts import Slices, Sorted
 from criteria.kernels.dividing import Runs
 from criteria.kernels.routing import NODE
-from criteria.kernels.search import Slices, Sorted
-from criteria.registry import defaults, find
+from criteria.kernels.threads import share
+from criteria.measures.criterion import Criterion
+from criteria.measures.registry import defaults, find
 from criteria.search.searcher import Searcher, pick, require_fit, rule_for
-from criteria.threads import share
 from criteria.tree.flat import Flat, Questions, join, linked
 from criteria.tree.nodes import Stop
 from criteria.tree.recipe import Growth, Recipe

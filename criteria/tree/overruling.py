@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.errors import InputError
-from criteria.registry import refuse
+from criteria.measures.registry import refuse
 from criteria.search.searcher import Searcher
 from criteria.search.splits import Split
 from criteria.tree.flat import Flat

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from criteria.criterion import TIE, Criterion, Task
 from criteria.errors import InputError
-from criteria.measures import MISCLASSIFICATION, SQUARED_ERROR
-from criteria.registry import find, refuse
+from criteria.measures.arithmetic import TIE
+from criteria.measures.built_in import MISCLASSIFICATION, SQUARED_ERROR
+from criteria.measures.criterion import Criterion, Task
+from criteria.measures.registry import find, refuse
 from criteria.search.searcher import impurities
 from criteria.tree.nodes import Stop
 from criteria.tree.recipe import Pruning

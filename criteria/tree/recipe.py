@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 
-from criteria.criterion import Criterion
 from criteria.errors import InputError
+from criteria.measures.criterion import Criterion
 from criteria.search.splits import Split, checked
 from criteria.tree.nodes import Path
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.tree.tree import Tree
 
 

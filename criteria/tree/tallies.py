@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from criteria.dataset import Dataset
+from criteria.dataset.dataset import Dataset
 from criteria.errors import InputError
 from criteria.kernels.routing import NODE
 from criteria.search.gains import Tally

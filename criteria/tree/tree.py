@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from criteria.criterion import TIE, Criterion, Task
-from criteria.dataset import Dataset, named_columns
+from criteria.dataset.dataset import Dataset, named_columns
+from criteria.dataset.features import Feature
 from criteria.errors import InputError
-from criteria.features import Feature
 from criteria.formats import Label, label_text, listed, plural
-from criteria.registry import defaults
+from criteria.measures.arithmetic import TIE
+from criteria.measures.criterion import Criterion, Task
+from criteria.measures.registry import defaults
 from criteria.search.searcher import impurities
 from criteria.tree.flat import Flat
 from criteria.tree.nodes import Fork, Leaf, Node, NodeId, Path, Stop
@@ -211,6 +212,6 @@ class Tree:
         return f"<Tree for {self.target} by {self.criterion.name}: {size}>"
 
     def _repr_svg_(self) -> str:
-        from criteria.figures.layout import tree_svg
+        from criteria.figures.drawing import tree_svg
 
         return tree_svg(self)

@@ -9,12 +9,14 @@ def _entry(page):
     """`AppTest` cannot run an `st.App`, so this calls what it calls, with one page as the default."""
     import streamlit as st
 
-    from ui import frame, shell, startup, state
+    from ui.host import navigation, startup
+    from ui.session import state
+    from ui.shell import frame
 
     startup.wait_until_ready()
     if upload := st.session_state.pop("test_upload", None):
         state.open_content(*upload)
-    frame.around(st.navigation([shell.page(page)]))
+    frame.around(st.navigation([navigation.page(page)]))
 
 
 class App:

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ui import address
+from ui.session import address
 
 FULL = {
     "data": "titanic",

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from ui.server import without_values
-from ui.store import Store, size_of
+from ui.host.server import without_values
+from ui.host.store import Store, size_of
 
 
 def test_the_store_stays_within_its_bytes_and_drops_results_before_their_table():

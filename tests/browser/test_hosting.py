@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_the_server_listens_on_loopback_only_and_is_healthy(server, monkeypatch):
-    from criteria.health import is_healthy
+    from criteria.cli.health import is_healthy
 
     listening = {c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == psutil.CONN_LISTEN}
     assert listening == {"127.0.0.1"}

@@ -6,8 +6,8 @@ import sys
 import pandas as pd
 import pytest
 
-from criteria.cli import main
-from criteria.exports.formats import FORMATS
+from criteria.cli.main import main
+from criteria.exports.files import FORMATS
 
 
 @pytest.fixture

@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 
 import criteria
-from criteria import Dataset, InputError, catalogue
-from criteria.dataset import guess_task, require_a_question, suggest_target
-from criteria.features import Feature, is_identifier
+from criteria import Dataset, InputError
+from criteria.dataset import catalogue
+from criteria.dataset.dataset import guess_task, require_a_question, suggest_target
+from criteria.dataset.features import Feature, is_identifier
 
 
 @pytest.mark.parametrize(

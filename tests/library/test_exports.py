@@ -13,13 +13,13 @@ import pytest
 
 import criteria
 from criteria import Dataset, InputError, Overrule, Pruning, build, from_json, grow, to_json, to_python, to_sql
-from criteria.exports.formats import FORMATS, export
+from criteria.exports.files import FORMATS, export
 from criteria.exports.predicting import predictions, read_for
 from criteria.exports.report import report
-from criteria.exports.tables import to_csv
+from criteria.exports.spreadsheets import to_csv
+from criteria.figures.drawing import picture, tree_svg
 from criteria.figures.graph import legible_part
-from criteria.figures.layout import picture, tree_svg
-from criteria.measures import GINI
+from criteria.measures.built_in import GINI
 from criteria.search.splits import Threshold
 from tests.samples import AWKWARD, awkward_table, random_table, staircase
 

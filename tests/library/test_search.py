@@ -6,7 +6,7 @@ import pytest
 
 import criteria
 from criteria import CRITERIA, Dataset, InputError, find_gains, gain_table
-from criteria.features import Feature
+from criteria.dataset.features import Feature
 from criteria.kernels.sorting import sort_column
 from criteria.search.splits import threshold_between
 from criteria.search.sweep import sweep

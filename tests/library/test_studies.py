@@ -7,13 +7,13 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 
 import criteria
 from criteria import Dataset, Growth, InputError, Recipe, TreeClassifier, TreeRegressor, grow, to_json
-from criteria.measures import ENTROPY, GINI, MISCLASSIFICATION, SQUARED_ERROR
+from criteria.measures.built_in import ENTROPY, GINI, MISCLASSIFICATION, SQUARED_ERROR
 from criteria.studies import boosting
 from criteria.studies.agreement import compare_trees, second_opinions, time_criteria
 from criteria.studies.chance import chance_gains, stability
 from criteria.studies.evaluation import evaluate
 from criteria.studies.folds import Folds, cross_validation_folds, hold_out
-from criteria.studies.pruning import cross_validate_path, typical_alphas
+from criteria.studies.subtrees import cross_validate_path, typical_alphas
 from criteria.studies.tuning import DEPTHS, tune
 from criteria.studies.validation import Validation, cross_validate
 from criteria.teaching.findings import validation_verdict

@@ -11,7 +11,7 @@ from criteria.exports.worksheets import worksheet_html, worksheet_markdown
 from criteria.figures.cursor import MISSING_LEVEL, fixed_cursor, moved, threshold_cursor
 from criteria.figures.curves import gain_gap, impurity_curves, triangle
 from criteria.formats import rounded
-from criteria.measures import ENTROPY, GINI, MISCLASSIFICATION
+from criteria.measures.built_in import ENTROPY, GINI, MISCLASSIFICATION
 from criteria.search.splits import Threshold
 from criteria.teaching.diagnosis import diagnose, right_answer, usual_mistakes
 from criteria.teaching.exercises import KINDS, NumberQuestion, make_exercise

@@ -9,11 +9,12 @@ from sklearn.tree import DecisionTreeClassifier
 
 import criteria
 from criteria import CRITERIA, Dataset, Growth, InputError, Overrule, Pruning, Recipe, build, grow, to_json, to_sql
-from criteria.measures import GINI, MISCLASSIFICATION
+from criteria.dataset import catalogue
+from criteria.measures.built_in import GINI, MISCLASSIFICATION
 from criteria.search.splits import Grouping, Presence, Threshold
 from criteria.tree.building import after_steps, growth_order
+from criteria.tree.conditions import rule_text
 from criteria.tree.nodes import Fork, Leaf, Stop
-from criteria.tree.regions import rule_text
 from criteria.tree.scoring import losses, training_losses
 from tests.samples import random_table, staircase
 
@@ -96,7 +97,7 @@ def test_tied_classes_go_to_the_first_and_probabilities_are_leaf_shares():
 
 def test_levels_match_whether_or_not_a_reader_typed_them():
     tree = grow(criteria.load("weather_numeric"), "entropy", multiway=True)
-    as_text = pd.read_csv(criteria.catalogue.entry("weather_numeric").path, dtype={"windy": str})
+    as_text = pd.read_csv(catalogue.entry("weather_numeric").path, dtype={"windy": str})
     assert tree.predict(as_text).tolist() == as_text["play"].tolist()
 
 

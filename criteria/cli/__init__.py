@@ -1,0 +1,1 @@
+"""The `splitscope` command, and the two helpers that a container runs."""

@@ -1,0 +1,208 @@
+"""What `splitscope gains`, `tree`, `compare` and `report` do. Results go to standard output, and notes to error."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+from markupsafe import Markup
+
+from criteria.dataset.catalogue import Entry
+from criteria.dataset.dataset import Dataset, require_a_question
+from criteria.dataset.loading import default_target, open_table
+from criteria.errors import InputError
+from criteria.exports.files import FORMATS, export
+from criteria.exports.predicting import Codes, predictions, read_for
+from criteria.exports.report import report
+from criteria.exports.spreadsheets import to_csv
+from criteria.formats import listed, plural, printable, rounded
+from criteria.measures.criterion import Criterion
+from criteria.measures.plugins import load_plugins
+from criteria.measures.registry import defaults, find_all
+from criteria.project.saving import from_json
+from criteria.reading import ReadOptions, Table
+from criteria.search.gains import Candidate, find_gains
+from criteria.studies.agreement import compare_trees
+from criteria.studies.validation import cross_validate
+from criteria.teaching.findings import agreement_verdict, validation_verdict
+from criteria.teaching.summaries import prediction_text, tree_summary
+from criteria.teaching.verdicts import reasons, verdict
+from criteria.tree.building import build
+from criteria.tree.nodes import Fork
+from criteria.tree.pruning import default_cost
+from criteria.tree.recipe import Growth, Pruning, Recipe
+from criteria.tree.scoring import training_losses
+from criteria.tree.tree import Tree
+
+Writers = Mapping[str, Callable[[], bytes]]
+"""By file suffix. "text" is what a person reads in the terminal."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Job:
+    data: Dataset
+    criteria: tuple[Criterion, ...]
+    recipe: Recipe
+
+
+def _printable(text: object) -> str:
+    """A cell must not be able to send the terminal a command."""
+    return printable(text.striptags() if isinstance(text, Markup) else str(text))
+
+
+def _text(lines: Sequence[object]) -> bytes:
+    return "".join(f"{_printable(line).rstrip()}\n" for line in lines).encode()
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)) for row in rows]
+
+
+def _table_writers(frame: pd.DataFrame, lines: Sequence[object]) -> Writers:
+    records = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    as_json = json.dumps(records, indent=1, ensure_ascii=False) + "\n"
+    readable = partial(_text, lines)
+    return {"csv": partial(to_csv, frame), "json": as_json.encode, "text": readable, "txt": readable}
+
+
+def _reading(options: Namespace) -> ReadOptions:
+    fields = ("encoding", "delimiter", "header_row", "sheet", "decimal", "day_first")
+    reading = ReadOptions(**{field: getattr(options, field) for field in fields})
+    if not options.missing_code or getattr(options, "saved", None):
+        return reading
+    suspects = {suspect.column: suspect.position for suspect in open_table(options.table, reading)[0].suspects}
+    if unknown := set(options.missing_code) - suspects.keys():
+        raise InputError(f"No code that could mean missing was found in {listed(sorted(unknown))}.")
+    return replace(reading, missing_codes=tuple(sorted({suspects[name] for name in options.missing_code})))
+
+
+def _job(options: Namespace, table: Table, entry: Entry | None) -> _Job:
+    multiway = bool(entry and entry.multiway) if options.multiway is None else options.multiway
+    target = options.target or default_target(table, entry)
+    data = Dataset.from_frame(table.frame, target, features=options.features, task=options.task)
+    require_a_question(data)
+    criteria, growth, pruning = find_all(options.criterion) or defaults(data.task), Growth(), None
+    if options.command != "gains":
+        growth = Growth(options.depth, 1, options.min_split, options.min_gain, False, options.split_on_zero_gain)
+        pruning = None if options.prune is None else Pruning(options.prune, default_cost(data.task))
+    growth = replace(growth, min_samples_leaf=options.min_leaf, multiway=multiway)
+    recipe = Recipe(criteria[0], growth, options.balanced, pruning=pruning)
+    return _Job(data.balanced() if options.balanced else data, criteria, recipe)
+
+
+def _gain_row(candidate: Candidate) -> list[str]:
+    split = candidate.tally.split.text(4) if candidate.tally else "cannot split"
+    return [str(candidate.rank), candidate.feature, rounded(candidate.gain), split, ", ".join(candidate.marks)]
+
+
+def _gains(job: _Job, options: Namespace) -> Writers:
+    growth = job.recipe.growth
+    gains = find_gains(job.data, job.criteria, multiway=growth.multiway, min_samples_leaf=growth.min_samples_leaf)
+    lines: list[object] = [verdict(gains), *reasons(gains)]
+    for criterion in job.criteria:
+        rows = [["#", "feature", "gain", "split", ""], *map(_gain_row, gains.ranked(criterion))]
+        lines += ["", criterion.label, *_aligned(rows)]
+    return _table_writers(gains.to_frame(), lines)
+
+
+def _outline(tree: Tree) -> Iterator[object]:
+    yield from (tree_summary(tree, "its training rows"), "")
+    for node, steps in tree.walk():
+        condition = steps[-1][0].split.conditions(6)[steps[-1][1]] if steps else "all rows"
+        answer = "" if isinstance(node, Fork) else f" -> {prediction_text(tree, node)}"
+        about = f"{plural(node.rows, 'row')}, {tree.measure.name} {rounded(node.impurity)}"
+        yield f"{'|   ' * len(steps)}{condition}{answer}  ({about})"
+
+
+def _tree_writers(tree: Tree, frame: pd.DataFrame, codes: Codes = ()) -> Writers:
+    exports: dict[str, Callable[[], bytes]] = {suffix: partial(export, tree, suffix) for suffix in FORMATS}
+    return exports | {"text": lambda: _text([*_outline(tree)]), "csv": lambda: to_csv(predictions(tree, frame, codes))}
+
+
+def _tree(job: _Job, options: Namespace) -> Writers:
+    if len(options.criterion) > 1:
+        raise InputError("A tree grows by one criterion. To set several side by side, use splitscope compare.")
+    return _tree_writers(build(job.data, job.recipe).tree, job.data.frame)
+
+
+def _compare(job: _Job, options: Namespace) -> Writers:
+    if len(job.criteria) < 2:
+        raise InputError(f"A comparison takes two criteria, and there is only {job.criteria[0].name}.")
+    if options.repeats < 1:
+        raise InputError(f"--repeats is {options.repeats}; it must be at least 1.")
+    trees = {c: build(job.data, replace(job.recipe, criterion=c)).tree for c in job.criteria}
+    validation = cross_validate(job.data, job.recipe, job.criteria, repeats=options.repeats)
+    frame = pd.DataFrame(
+        {
+            "criterion": criterion.key,
+            "root": str(root.split) if isinstance(root := tree[0], Fork) else "",
+            "leaves": tree.n_leaves,
+            "depth": tree.depth,
+            "training_error": training_losses(tree).error,
+            "cross_validated_error": validation.errors[criterion].mean(),
+        }
+        for criterion, tree in trees.items()
+    )
+    cells = frame.map(lambda cell: rounded(cell) if isinstance(cell, float) else str(cell)).to_numpy().tolist()
+    gaps = [
+        f"{d.first.key} - {d.second.key}: {rounded(d.mean)} (95% interval {rounded(d.low)} to {rounded(d.high)})"
+        for d in validation.differences()
+    ]
+    verdicts = (
+        agreement_verdict(compare_trees(job.data, trees)),
+        validation_verdict(validation),
+        *validation.folds.notes,
+    )
+    return _table_writers(frame, [*verdicts, "", *_aligned([list(frame.columns), *cells]), "", *gaps])
+
+
+def _deliver(writers: Writers, options: Namespace) -> None:
+    suffixes = [path.suffix.lower().lstrip(".") for path in options.output]
+    if unknown := [path.name for path, suffix in zip(options.output, suffixes, strict=True) if suffix not in writers]:
+        known = listed((f".{suffix}" for suffix in writers if suffix != "text"), "or")
+        raise InputError(f"Cannot write {listed(unknown)}: the name must end in {known}.")
+    for path, suffix in zip(options.output, suffixes, strict=True):
+        path.write_bytes(writers[suffix]())
+    if not options.output:
+        sys.stdout.buffer.write(writers[options.format]().removeprefix("\ufeff".encode()))
+        sys.stdout.flush()
+
+
+def _use_saved_tree(options: Namespace) -> list[str]:
+    tree, codes = from_json(options.saved.read_bytes()), [pair.rpartition("=")[::2] for pair in options.missing_code]
+    if any(name not in (feature.name for feature in tree.features) for name, _ in codes):
+        raise InputError("With --saved, --missing-code takes a feature of the tree and its code, as in income=-999.")
+    table = read_for(tree, lambda how: open_table(options.table, how)[0], _reading(options), None, codes)
+    _deliver(_tree_writers(tree, table.frame, codes), options)
+    return [note.text for note in table.notes]
+
+
+def _answer(options: Namespace) -> list[str]:
+    if options.command == "report" and options.output.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"Cannot write {options.output.name}: the name must end in .html.")
+    table, entry = open_table(options.table, _reading(options))
+    job = _job(options, table, entry)
+    notes = [*(note.text for note in table.notes), *job.data.notes]
+    notes += [f"The target is {job.data.target}. Choose another with --target."] * (not options.target)
+    if options.command != "report":
+        _deliver({"gains": _gains, "tree": _tree, "compare": _compare}[options.command](job, options), options)
+        return notes
+    page = report(job.data, job.recipe, job.criteria, Path(options.table).name, table.notes)
+    options.output.write_text(page, "utf-8")
+    return [*notes, f"Wrote {options.output}."]
+
+
+def run(options: Namespace) -> None:
+    load_plugins()
+    outputs = options.output if isinstance(options.output, list) else [options.output]
+    if any(path.exists() and Path(options.table).exists() and path.samefile(options.table) for path in outputs):
+        raise InputError(f"Writing to {options.table} would overwrite the table itself. Choose another name.")
+    notes = _use_saved_tree(options) if getattr(options, "saved", None) else _answer(options)
+    # Last, so that a failure is one line.
+    for note in notes:
+        print("note:", _printable(note), file=sys.stderr)

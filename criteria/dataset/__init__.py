@@ -1,0 +1,1 @@
+"""A table made ready to learn from: its features, its target and its weights."""

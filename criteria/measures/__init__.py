@@ -1,0 +1,1 @@
+"""What a criterion is, the built-in ones, and finding one by its key."""

@@ -1,0 +1,1 @@
+"""A person’s work as one value, and the file that it is saved in."""

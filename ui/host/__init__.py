@@ -1,0 +1,1 @@
+"""The server and what its visitors share: memory, cores and routes. Nothing here knows a page."""

@@ -1,0 +1,1 @@
+"""Text and controls that every page is made of."""

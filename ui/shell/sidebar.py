@@ -1,0 +1,101 @@
+"""The choices that hold on every page: the table, the target and the criterion."""
+
+import streamlit as st
+
+from criteria.dataset import catalogue
+from criteria.dataset.dataset import guess_task
+from criteria.dataset.features import kind_of
+from criteria.limits import limits
+from criteria.measures import registry
+from criteria.measures.criterion import Criterion
+from criteria.teaching.phrases import say
+from ui.kit import components, show, widgets
+from ui.session import cached, sources, state
+from ui.session.view import View
+
+
+def upload(label: str = "Or upload your own") -> None:
+    about = "CSV, TSV, Excel, ODS, Parquet or ARFF. It stays in the server’s memory, and only you see it."
+    widgets.uploader(label, "upload", state.open_content, help=about, max_upload_size=limits().upload_mb)
+
+
+def _table(view: View) -> None:
+    own = {source.key: source for source in sources.uploads()}
+    titles = {key: f"{source.title} (yours)" for key, source in own.items()}
+    for key, entry in catalogue.entries().items():
+        titles[key] = f"{entry.title} ({key})" if entry.title in titles.values() else entry.title
+    titles.setdefault(view.source.key, view.source.title)
+
+    def choose(key: str) -> None:
+        with state.refusals():
+            state.open_table(own.get(key) or sources.from_catalogue(key))
+
+    widgets.control(st.selectbox, "Table", view.source.key, choose, "table", options=titles, format_func=titles.get)
+
+
+def _target(view: View) -> None:
+    frame, data = cached.table(view.source, view.reading).frame, cached.plain_data(view)
+    about = "The column that the tree learns to predict."
+    widgets.control(st.selectbox, "Target", view.target, state.set_target, "target", options=frame.columns, help=about)
+    column = frame[view.target]
+    widgets.control(
+        st.segmented_control,
+        "Treat the target as",
+        data.task,
+        lambda task: state.change(task=None if task == guess_task(column) else task, alpha=None, min_gain=0.0),
+        "task",
+        options=["classification", "regression"],
+        format_func={"classification": "Classes", "regression": "A number"}.get,
+        required=True,
+        disabled=kind_of(column) != "number",
+        label_visibility="collapsed",
+        width="stretch",
+    )
+
+
+def _offer(view: View, criterion: Criterion) -> None:
+    data = cached.plain_data(view)
+    obstacle = data.obstacle(criterion, view.multiway)
+
+    def toggle(on: bool) -> None:
+        others = tuple(c for c in cached.criteria(view) if not c.default and c != criterion)
+        instead = registry.defaults(data.task)[0] if view.criterion == criterion else view.criterion
+        state.change(also=(*others, criterion) if on else others, criterion=criterion if on else instead)
+
+    label = f"{criterion.label} ({obstacle})" if obstacle else criterion.label
+    options = {"disabled": bool(obstacle), "help": criterion.meaning or None}
+    widgets.control(st.checkbox, label, criterion in cached.criteria(view), toggle, f"also_{criterion.key}", **options)
+
+
+def _more(view: View) -> None:
+    data = cached.plain_data(view)
+    if box := widgets.folded("More criteria", "more_criteria"):
+        with box:
+            for criterion in registry.CRITERIA.values():
+                if criterion not in registry.defaults(data.task):
+                    _offer(view, criterion)
+    in_force = ["one branch per value"] * view.multiway + ["balanced"] * view.balanced
+    if box := widgets.folded("Categories and weights", "more_settings"):
+        with box:
+            about = "Off: a category’s levels form two groups, as in CART. On: each gets a branch, as in ID3."
+            widgets.setting(st.toggle, "One branch per value", "multiway", help=about)
+            about = "Weights the rows so that every class counts equally, however rare it is."
+            widgets.setting(st.toggle, "Balance the classes", "balanced", help=about, disabled=not data.classes)
+    elif in_force:
+        show.note(f"On: {', '.join(in_force)}.")
+
+
+def sidebar(view: View) -> None:
+    with st.sidebar:
+        _table(view)
+        upload()
+        _target(view)
+        widgets.criterion_choice(view, st.radio, "Grow the tree by")
+        _more(view)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            components.clickable(say('<button class="ss-button" data-copy>Copy link</button>'), "copy", width="content")
+            widgets.setting(st.toggle, "Present", "presenting", help="Large type and no sidebar, for a projector.")
+        if sources.is_private(view.source):
+            show.note("A link holds your settings but not your table: it asks for the same file.")
+        if st.user.get("is_logged_in"):
+            st.button("Sign out", on_click=st.logout, type="tertiary")
