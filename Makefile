@@ -3,13 +3,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --requirement requirements.txt
 
-.PHONY: run test lint bench requirements
+.PHONY: run test test-bounds lint bench requirements
 
 run: .venv/.run
 	$(BIN)/splitscope $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/python -m pytest $(ARGS)
+
+# Compiled code checks no index unless it is told to.
+test-bounds: .venv/.dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest tests/library/test_search.py tests/library/test_trees.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -16,6 +16,7 @@ from criteria.exports.files import FORMATS, export
 from criteria.exports.predicting import predictions
 from criteria.exports.report import report
 from criteria.exports.spreadsheets import to_csv
+from criteria.project.project import Project, Roles, Source
 from ui.shell.entry import PAGES
 
 
@@ -35,7 +36,11 @@ def _files(name: str) -> dict[str, float]:
     tree = criteria.grow(data, max_depth=8)
     writers = {f"export, depth 8: {form.label}": partial(export, tree, suffix) for suffix, form in FORMATS.items()}
     times = dict(zip(writers, fastest(*writers.values(), budget=0.3), strict=True))
-    others = fastest(lambda: to_csv(predictions(tree, data.frame)), lambda: report(data, tree.recipe), budget=0.3)
+    others = fastest(
+        lambda: to_csv(predictions(tree, data.frame)),
+        lambda: report(Project(source=Source("", ""), roles=Roles(data.target), tree=tree.recipe), data),
+        budget=0.3,
+    )
     times |= dict(zip(("export: predictions", "export: report"), others, strict=True))
     for arguments in (["--help"], ["gains", name], ["tree", name], ["compare", name]):
         began = time.perf_counter()

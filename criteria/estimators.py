@@ -1,7 +1,7 @@
 """scikit-learn estimators with every criterion, native categories and missing values."""
 
-from dataclasses import fields
-from typing import Any, Self
+from dataclasses import dataclass, field, fields, make_dataclass
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,9 @@ from sklearn.utils import Tags, compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
-from criteria.dataset.dataset import Columns, Dataset, encode_target, named_columns
+from criteria.dataset.dataset import Dataset
+from criteria.dataset.encoding import Columns, EncodedTable
+from criteria.dataset.targets import encode_target
 from criteria.errors import InputError
 from criteria.measures.criterion import Criterion, Task
 from criteria.measures.registry import find
@@ -21,31 +23,22 @@ from criteria.tree.pruning import prune, pruning_path
 from criteria.tree.recipe import Growth
 from criteria.tree.tree import Tree
 
+# scikit-learn finds an estimator's parameters in the signature of its `__init__`, which a dataclass writes.
+_Growing: Any = make_dataclass(
+    "_Growing",
+    [(one.name, one.type, field(default=one.default, kw_only=True)) for one in fields(Growth)],
+    namespace={"__module__": __name__},
+    eq=False,
+    repr=False,
+)
 
-class _TreeEstimator(BaseEstimator):
-    _task: Task
-    tree_: Tree
 
-    def __init__(
-        self,
-        criterion: str | Criterion = "squared_error",
-        *,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 1,
-        min_samples_split: int = 2,
-        min_gain: float = 0.0,
-        multiway: bool = False,
-        split_on_zero_gain: bool = False,
-        ccp_alpha: float = 0.0,
-    ) -> None:
-        self.criterion = criterion
-        self.max_depth = max_depth
-        self.min_samples_leaf = min_samples_leaf
-        self.min_samples_split = min_samples_split
-        self.min_gain = min_gain
-        self.multiway = multiway
-        self.split_on_zero_gain = split_on_zero_gain
-        self.ccp_alpha = ccp_alpha
+@dataclass(eq=False, repr=False)
+class _TreeEstimator(_Growing, BaseEstimator):
+    _task: ClassVar[Task]
+
+    criterion: str | Criterion = "squared_error"
+    ccp_alpha: float = field(default=0.0, kw_only=True)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -76,11 +69,12 @@ class _TreeEstimator(BaseEstimator):
         if len(frame) != len(y):
             raise InputError(f"X has {len(frame):,} rows and y has {len(y):,}: inconsistent numbers of samples.")
         target = encode_target("y", y if isinstance(y, pd.Series) else pd.Series(y, copy=False), self._task)
-        data = Dataset(frame, "y", Columns.of(named_columns(frame)), *target)
+        table = EncodedTable(frame)
+        data = Dataset(Columns(table, table.named), *target)
         data = self._weighed(data if weights is None else data.weighted(weights))
-        growth = Growth(**{field.name: getattr(self, field.name) for field in fields(Growth)})
+        growth = Growth(**{one.name: getattr(self, one.name) for one in fields(Growth)})
         tree = grow_with(data, find(self.criterion), growth)
-        self.tree_ = prune(tree, self.ccp_alpha, tree.measure) if self.ccp_alpha else tree
+        self.tree_: Tree = prune(tree, self.ccp_alpha, tree.measure) if self.ccp_alpha else tree
         return self
 
     def _weighed(self, data: Dataset) -> Dataset:
@@ -110,6 +104,7 @@ class _TreeEstimator(BaseEstimator):
         return self.tree_.importances().to_numpy()
 
 
+@dataclass(eq=False, repr=False)
 class TreeClassifier(ClassifierMixin, _TreeEstimator):
     """An exact decision tree for classes. The fitted `Tree` is `tree_`.
 
@@ -118,30 +113,8 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
 
     _task = "classification"
 
-    def __init__(
-        self,
-        criterion: str | Criterion = "gini",
-        *,
-        max_depth: int | None = None,
-        min_samples_leaf: int = 1,
-        min_samples_split: int = 2,
-        min_gain: float = 0.0,
-        multiway: bool = False,
-        split_on_zero_gain: bool = False,
-        ccp_alpha: float = 0.0,
-        class_weight: str | dict[Any, float] | None = None,
-    ) -> None:
-        super().__init__(
-            criterion,
-            max_depth=max_depth,
-            min_samples_leaf=min_samples_leaf,
-            min_samples_split=min_samples_split,
-            min_gain=min_gain,
-            multiway=multiway,
-            split_on_zero_gain=split_on_zero_gain,
-            ccp_alpha=ccp_alpha,
-        )
-        self.class_weight = class_weight
+    criterion: str | Criterion = "gini"
+    class_weight: str | dict[Any, float] | None = field(default=None, kw_only=True)
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         frame, targets = self._frame(X, reset=True), self._targets(y)
@@ -156,8 +129,9 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
             return data
         if self.class_weight == "balanced":
             return data.balanced()
-        weights = compute_class_weight(self.class_weight, classes=self.classes_, y=self.classes_)[data.y]
-        return data.weighted(weights if data.weights is None else weights * data.weights)
+        return data.with_class_weights(
+            compute_class_weight(self.class_weight, classes=self.classes_, y=self.classes_).tolist()
+        )
 
     def predict(self, X: Any) -> np.ndarray:
         leaves = self.apply(X)

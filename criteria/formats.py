@@ -1,9 +1,11 @@
 """How numbers, labels and lists are written, in plain text and in LaTeX."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from typing import TypeVar
 
+Item = TypeVar("Item")
 Label = str | bool | int | float
 Real = float | Fraction
 
@@ -61,6 +63,12 @@ def abridged(items: Iterable[str], most: int | None) -> list[str]:
     return [*words[:most], f"{len(words) - most:,} more"] if most is not None and len(words) > most + 1 else words
 
 
+def spelled(items: Sequence[Item], spell: Callable[[Item], str], most: int | None) -> list[str]:
+    """Words for `abridged` or `listed`. Those that it will only count stay blank, since they may be a million."""
+    shown = items if most is None else items[: most + 1]
+    return [*map(spell, shown), *[""] * (len(items) - len(shown))]
+
+
 def listed(items: Iterable[str], last: str = "and", most: int | None = None) -> str:
     """`a, b and c`."""
     words = abridged(items, most)
@@ -69,6 +77,8 @@ def listed(items: Iterable[str], last: str = "and", most: int | None = None) -> 
 
 def printable(text: str) -> str:
     """With spaces for line breaks and control characters."""
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else " " for character in text)
 
 

@@ -21,6 +21,7 @@ BAD_TEXT = (ValueError, LookupError, OverflowError)
 """What reading a malformed text raises. An `InputError` is a `ValueError`."""
 _LARGEST_WHOLE = 10**9
 _LONGEST_LIST = 10_000
+_LONGEST_PATH = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,8 @@ class Form:
 
     holds_cells: ClassVar[bool] = False
     """Whether the text would give away values of the table."""
+    is_switch: ClassVar[bool] = False
+    """Whether it is set by a toggle or a bare flag, which stand for the texts 1 and 0."""
 
     def wanted(self, value: Any) -> str | None:
         """What the value should have been, or None if it is fine."""
@@ -65,6 +68,7 @@ class Form:
 
 
 class Switch(Form):
+    is_switch = True
     _WORDS: ClassVar = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
     def wanted(self, value: Any) -> str | None:
@@ -125,17 +129,21 @@ class Choice(Form):
 
 
 class Counts(Form):
-    """Whole numbers in order: `0.1.0`."""
+    """Whole numbers in order: `0.1.0`. A long run is written `1x500`, so that a deep node still fits a link."""
 
     def wanted(self, value: Any) -> str | None:
         is_fine = isinstance(value, tuple) and not any(map(Whole().wanted, value))
         return None if is_fine else "a tuple of whole numbers, 0 or more"
 
     def read(self, text: str, table: Context) -> tuple[int, ...]:
-        return read_counts(text)
+        runs = [(read_count(one), read_count(times or "1")) for one, _, times in _parts(text, "x")]
+        if sum(times for _, times in runs) > _LONGEST_PATH:
+            raise ValueError(text)
+        return tuple(one for one, times in runs for _ in range(times))
 
     def write(self, value: Iterable[int], table: Context) -> str:
-        return write_counts(value)
+        runs = ((one, len(list(run))) for one, run in groupby(value))
+        return ".".join(f"{one}x{times}" if times > 8 else write_counts([one] * times) for one, times in runs)
 
 
 class Positions(Counts):
@@ -143,7 +151,7 @@ class Positions(Counts):
 
     def read(self, text: str, table: Context) -> tuple[int, ...]:
         found: set[int] = set()
-        for first, _, last in (part.partition("-") for part in text.split(".")):
+        for first, _, last in _parts(text, "-"):
             if read_count(last or first) > _LONGEST_LIST:
                 raise ValueError(text)
             found.update(range(read_count(first), read_count(last or first) + 1))
@@ -182,6 +190,10 @@ class ColumnNames(Form):
 
     def write(self, value: Iterable[str], table: Context) -> str:
         return self.positions.write(map(table.position, value), table)
+
+
+def _parts(text: str, sign: str) -> list[tuple[str, str, str]]:
+    return [part.partition(sign) for part in text.split(".")] if text else []
 
 
 def read_count(text: str) -> int:
@@ -272,6 +284,12 @@ def declared(holder: type) -> dict[str, Setting]:
     return found
 
 
+@functools.cache
+def _names(holder: type) -> set[str]:
+    below = ({inner.read_through, *_names(inner.holder)} for inner in _own(holder)[1])
+    return {one.name for one in fields(holder)}.union(*below)
+
+
 def check(holder: Any) -> None:
     """For `__post_init__`: refuse a value outside its setting's range."""
     for one in _own(holder.__class__)[0]:
@@ -283,7 +301,7 @@ def check(holder: Any) -> None:
 def changed(holder: Holder, **values: Any) -> Holder:
     """A copy with other values for some fields, however deep their groups lie. An untouched group stays as it is."""
     for inner in _own(cast(type, type(holder)))[1]:
-        below = {name: values.pop(name) for name in list(values) if name in declared(inner.holder)}
+        below = {name: values.pop(name) for name in list(values) if name in _names(inner.holder)}
         if below or inner.read_through in values:
             before = getattr(holder, inner.read_through)
             after = changed(values.pop(inner.read_through, before), **below)

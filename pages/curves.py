@@ -13,8 +13,8 @@ answers = {
 usual = "Every measure is 0 for a pure node and highest for an even mix, but each bends its own way."
 show.heading(
     "How is impurity measured?",
-    geometry.sandbox_answer(view) if view.tab == "sandbox" else answers.get(view.tab, usual),
-    of_table=view.tab != "sandbox",
+    geometry.sandbox_answer(view) if view.preferences.tab == "sandbox" else answers.get(view.preferences.tab, usual),
+    of_table=view.preferences.tab != "sandbox",
 )
 
 widgets.panels(

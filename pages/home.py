@@ -41,7 +41,7 @@ def open_tree(path: tuple[int, ...]) -> None:
 
 
 show.section("The top of the tree", tree_summary(tree))
-node_choice.viewer(view, tree, view.recipe, on_pick=open_tree, most_leaves=5, height=380)
+node_choice.viewer(view, tree, on_pick=open_tree, most_leaves=5, height=380)
 node_choice.key_to_the_tree(tree, "Click a node to open it.")
 with st.container(horizontal=True, vertical_alignment="center"):
     show.link("tree", "Open the whole tree")

@@ -9,7 +9,7 @@ view = state.current_view()
 show.heading(
     "Can I do it by hand?",
     "Follow the lesson, or work a problem. If your answer is wrong, you are told which slip gives that number.",
-    of_table=view.tab == "check",
+    of_table=view.preferences.tab == "check",
 )
 
 widgets.panels(

@@ -1,6 +1,5 @@
 """Tree: what tree results, and what happens if it splits differently."""
 
-from collections.abc import Hashable
 from typing import Any
 
 import streamlit as st
@@ -13,10 +12,11 @@ from ui.kit import show, widgets
 from ui.panels.common import growth, node_choice
 from ui.panels.tree import cutting_back, mapping, node_details, stepping, take_away, tracing
 from ui.session import cached, state
+from ui.session.memory import remember
 
 view = state.current_view()
 tree = cached.tree(view)
-now = stepping.stage(view) if view.tab == "steps" else None
+now = stepping.stage(view) if view.preferences.tab == "steps" else None
 
 show.heading("What tree results?", stepping.summary(now) if now else tree_summary(tree))
 if now:
@@ -51,23 +51,23 @@ def open_node(path: Path) -> None:
     state.change(tab="overrule" if tab == "overrule" else "")
 
 
-def draw(shown: Tree, what: Hashable, selected: NodeId | None, **options: Any) -> None:
+def draw(shown: Tree, selected: NodeId | None, **options: Any) -> None:
     with picture:
-        node_choice.viewer(view, shown, what, selected, open_node, **options)
+        node_choice.viewer(view, shown, selected, open_node, **options)
         node_choice.key_to_the_tree(tree, "Click a node; drag to move.")
 
 
 if now:
-    so_far = after_steps(tree, now.done)
+    so_far = remember(after_steps, tree, now.done)
     framed = None if now.upcoming is None else so_far.nearest(tree.path(now.upcoming.id))
-    draw(so_far, (view.recipe, now.done), framed, steady=True, height=min(110 + 100 * tree.depth, 340))
+    draw(so_far, framed, steady=True, height=min(110 + 100 * tree.depth, 340))
     with place:
         stepping.rivals(view, now)
 elif tab == "trace":
     with place:
         leaf = tracing.tracing(view)
-    draw(tree, view.recipe, leaf, lit=leaf is not None)
+    draw(tree, leaf, lit=leaf is not None)
 else:
-    draw(tree, view.recipe, cached.node(view))
+    draw(tree, cached.node(view))
     with place:
         panels[tab](view)

@@ -9,7 +9,8 @@ import pytest
 from packaging.requirements import Requirement
 
 from criteria.cli.main import main
-from ui.session import address
+from criteria.project.links import parameters
+from ui.session.view import View
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -45,7 +46,7 @@ def test_links_between_pages_lead_somewhere(name):
 
 def test_every_link_parameter_is_documented():
     documented = set(re.findall(r"`(\w+)`", PAGES["app.md"].read_text(encoding="utf-8")))
-    assert {*address.READING, *address.Columns(None, False).parameters()} <= documented
+    assert {*parameters(View)} <= documented
 
 
 def test_the_pinned_requirements_satisfy_the_projects():

@@ -11,8 +11,10 @@ from pathlib import Path
 import pandas as pd
 from markupsafe import Markup
 
+from criteria.cli.flags import given
 from criteria.dataset.catalogue import Entry
-from criteria.dataset.dataset import Dataset, require_a_question
+from criteria.dataset.dataset import Dataset
+from criteria.dataset.encoding import EncodedTable
 from criteria.dataset.loading import default_target, open_table
 from criteria.errors import InputError
 from criteria.exports.files import FORMATS, export
@@ -23,18 +25,18 @@ from criteria.formats import listed, plural, printable, rounded
 from criteria.measures.criterion import Criterion
 from criteria.measures.plugins import load_plugins
 from criteria.measures.registry import defaults, find_all
+from criteria.project.project import Project, Roles, Source, first_recipe
 from criteria.project.saving import from_json
 from criteria.reading import ReadOptions, Table
-from criteria.search.gains import Candidate, find_gains
+from criteria.search.gains import Candidate, gains_under
+from criteria.settings import changed, declared
 from criteria.studies.agreement import compare_trees
 from criteria.studies.validation import cross_validate
 from criteria.teaching.findings import agreement_verdict, validation_verdict
-from criteria.teaching.summaries import prediction_text, tree_summary
+from criteria.teaching.summaries import tree_summary
 from criteria.teaching.verdicts import reasons, verdict
-from criteria.tree.building import build
 from criteria.tree.nodes import Fork
-from criteria.tree.pruning import default_cost
-from criteria.tree.recipe import Growth, Pruning, Recipe
+from criteria.tree.recipe import Recipe
 from criteria.tree.scoring import training_losses
 from criteria.tree.tree import Tree
 
@@ -43,10 +45,10 @@ Writers = Mapping[str, Callable[[], bytes]]
 
 
 @dataclass(frozen=True, eq=False)
-class _Job:
+class _Request:
+    project: Project
     data: Dataset
     criteria: tuple[Criterion, ...]
-    recipe: Recipe
 
 
 def _printable(text: object) -> str:
@@ -71,8 +73,7 @@ def _table_writers(frame: pd.DataFrame, lines: Sequence[object]) -> Writers:
 
 
 def _reading(options: Namespace) -> ReadOptions:
-    fields = ("encoding", "delimiter", "header_row", "sheet", "decimal", "day_first")
-    reading = ReadOptions(**{field: getattr(options, field) for field in fields})
+    reading = ReadOptions(**given(options, ReadOptions))
     if not options.missing_code or getattr(options, "saved", None):
         return reading
     suspects = {suspect.column: suspect.position for suspect in open_table(options.table, reading)[0].suspects}
@@ -81,18 +82,14 @@ def _reading(options: Namespace) -> ReadOptions:
     return replace(reading, missing_codes=tuple(sorted({suspects[name] for name in options.missing_code})))
 
 
-def _job(options: Namespace, table: Table, entry: Entry | None) -> _Job:
-    multiway = bool(entry and entry.multiway) if options.multiway is None else options.multiway
-    target = options.target or default_target(table, entry)
-    data = Dataset.from_frame(table.frame, target, features=options.features, task=options.task)
-    require_a_question(data)
-    criteria, growth, pruning = find_all(options.criterion) or defaults(data.task), Growth(), None
-    if options.command != "gains":
-        growth = Growth(options.depth, 1, options.min_split, options.min_gain, False, options.split_on_zero_gain)
-        pruning = None if options.prune is None else Pruning(options.prune, default_cost(data.task))
-    growth = replace(growth, min_samples_leaf=options.min_leaf, multiway=multiway)
-    recipe = Recipe(criteria[0], growth, options.balanced, pruning=pruning)
-    return _Job(data.balanced() if options.balanced else data, criteria, recipe)
+def _request(options: Namespace, reading: ReadOptions, table: Table, entry: Entry | None) -> _Request:
+    chosen = given(options, Roles)
+    roles = Roles(**chosen) if "target" in chosen else Roles(default_target(table, entry), **chosen)
+    data = roles.dataset(EncodedTable(table.frame))
+    criteria = find_all(options.criteria) or defaults(data.task)
+    recipe = changed(first_recipe(data.task, entry), criterion=criteria[0], **given(options, Recipe))
+    project = Project(source=Source(options.table, Path(options.table).name), reading=reading, roles=roles, tree=recipe)
+    return _Request(project, recipe.weigh(data), criteria)
 
 
 def _gain_row(candidate: Candidate) -> list[str]:
@@ -100,9 +97,8 @@ def _gain_row(candidate: Candidate) -> list[str]:
     return [str(candidate.rank), candidate.feature, rounded(candidate.gain), split, ", ".join(candidate.marks)]
 
 
-def _gains(job: _Job, options: Namespace) -> Writers:
-    growth = job.recipe.growth
-    gains = find_gains(job.data, job.criteria, multiway=growth.multiway, min_samples_leaf=growth.min_samples_leaf)
+def _gains(job: _Request, options: Namespace) -> Writers:
+    gains = gains_under(job.data, job.criteria, job.project.recipe.growth.constraints(job.data))
     lines: list[object] = [verdict(gains), *reasons(gains)]
     for criterion in job.criteria:
         rows = [["#", "feature", "gain", "split", ""], *map(_gain_row, gains.ranked(criterion))]
@@ -112,11 +108,11 @@ def _gains(job: _Job, options: Namespace) -> Writers:
 
 def _outline(tree: Tree) -> Iterator[object]:
     yield from (tree_summary(tree, "its training rows"), "")
-    for node, steps in tree.walk():
-        condition = steps[-1][0].split.conditions(6)[steps[-1][1]] if steps else "all rows"
-        answer = "" if isinstance(node, Fork) else f" -> {prediction_text(tree, node)}"
+    for node, parent, branch in tree.walk():
+        condition = parent.split.condition(branch, 6) if parent else "all rows"
+        answer = "" if isinstance(node, Fork) else f" -> {tree.answer_text(node.id)}"
         about = f"{plural(node.rows, 'row')}, {tree.measure.name} {rounded(node.impurity)}"
-        yield f"{'|   ' * len(steps)}{condition}{answer}  ({about})"
+        yield f"{'|   ' * tree.depths[node.id]}{condition}{answer}  ({about})"
 
 
 def _tree_writers(tree: Tree, frame: pd.DataFrame, codes: Codes = ()) -> Writers:
@@ -124,19 +120,19 @@ def _tree_writers(tree: Tree, frame: pd.DataFrame, codes: Codes = ()) -> Writers
     return exports | {"text": lambda: _text([*_outline(tree)]), "csv": lambda: to_csv(predictions(tree, frame, codes))}
 
 
-def _tree(job: _Job, options: Namespace) -> Writers:
-    if len(options.criterion) > 1:
+def _tree(job: _Request, options: Namespace) -> Writers:
+    if len(options.criteria) > 1:
         raise InputError("A tree grows by one criterion. To set several side by side, use splitscope compare.")
-    return _tree_writers(build(job.data, job.recipe).tree, job.data.frame)
+    return _tree_writers(job.project.built(job.data).tree, job.data.frame)
 
 
-def _compare(job: _Job, options: Namespace) -> Writers:
+def _compare(job: _Request, options: Namespace) -> Writers:
     if len(job.criteria) < 2:
         raise InputError(f"A comparison takes two criteria, and there is only {job.criteria[0].name}.")
     if options.repeats < 1:
         raise InputError(f"--repeats is {options.repeats}; it must be at least 1.")
-    trees = {c: build(job.data, replace(job.recipe, criterion=c)).tree for c in job.criteria}
-    validation = cross_validate(job.data, job.recipe, job.criteria, repeats=options.repeats)
+    trees = {c: changed(job.project, criterion=c).built(job.data).tree for c in job.criteria}
+    validation = cross_validate(job.data, job.project.recipe, job.criteria, repeats=options.repeats)
     frame = pd.DataFrame(
         {
             "criterion": criterion.key,
@@ -154,7 +150,7 @@ def _compare(job: _Job, options: Namespace) -> Writers:
         for d in validation.differences()
     ]
     verdicts = (
-        agreement_verdict(compare_trees(job.data, trees)),
+        agreement_verdict(compare_trees(job.data, *trees.values())),
         validation_verdict(validation),
         *validation.folds.notes,
     )
@@ -174,6 +170,9 @@ def _deliver(writers: Writers, options: Namespace) -> None:
 
 
 def _use_saved_tree(options: Namespace) -> list[str]:
+    growing = [declared(Project)[name].flag for name in (*given(options, Roles), *given(options, Recipe))]
+    if growing or options.criteria:
+        raise InputError(f"A saved tree is used as it is, so {(*growing, '--criterion')[0]} does not apply.")
     tree, codes = from_json(options.saved.read_bytes()), [pair.rpartition("=")[::2] for pair in options.missing_code]
     if any(name not in (feature.name for feature in tree.features) for name, _ in codes):
         raise InputError("With --saved, --missing-code takes a feature of the tree and its code, as in income=-999.")
@@ -185,14 +184,15 @@ def _use_saved_tree(options: Namespace) -> list[str]:
 def _answer(options: Namespace) -> list[str]:
     if options.command == "report" and options.output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"Cannot write {options.output.name}: the name must end in .html.")
-    table, entry = open_table(options.table, _reading(options))
-    job = _job(options, table, entry)
+    table, entry = open_table(options.table, reading := _reading(options))
+    job = _request(options, reading, table, entry)
     notes = [*(note.text for note in table.notes), *job.data.notes]
-    notes += [f"The target is {job.data.target}. Choose another with --target."] * (not options.target)
+    if "target" not in options:
+        notes.append(f"The target is {job.data.target}. Choose another with --target.")
     if options.command != "report":
         _deliver({"gains": _gains, "tree": _tree, "compare": _compare}[options.command](job, options), options)
         return notes
-    page = report(job.data, job.recipe, job.criteria, Path(options.table).name, table.notes)
+    page = report(job.project, job.data, job.criteria, table.notes)
     options.output.write_text(page, "utf-8")
     return [*notes, f"Wrote {options.output}."]
 

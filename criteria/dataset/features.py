@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -21,20 +22,24 @@ DAY = 86_400 * SECOND
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATES = {"date", "datetime", "datetime64"}
-_IDENTIFIER_NAME = re.compile(
-    r"(?i:^(unnamed: ?\d+|index|row|row ?names?|row[ _]?(number|no|num)|#|no\.?|nr\.?|)$"
-    r"|(^|[\W_])(id|uuid|guid)($|[\W_]))"
-    r"|[a-z](ID|Id)$|^(ID|Id|id)[A-Z][a-z]"
-)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Feature:
     """A number is itself, a date is microseconds since 1970, and a category is its level's position."""
 
     name: str
     kind: Kind
     levels: tuple[Label, ...] = ()
+
+    def __hash__(self) -> int:
+        """Without the levels, which may be a hundred thousand."""
+        return hash((self.name, self.kind))
+
+    @cached_property
+    def positions(self) -> dict[Label, int]:
+        """Of each level."""
+        return {level: position for position, level in enumerate(self.levels)}
 
     def text(self, value: float) -> str:
         """One encoded value, as people write it."""
@@ -68,7 +73,7 @@ class Feature:
             raise InputError(f"{self.name} needs a number such as 2.5, not “{text}”.") from None
 
     def _codes(self, labels: list[Label]) -> Iterable[float]:
-        own = {level: code for code, level in enumerate(self.levels)}
+        own = self.positions
         # The same file can give 4 and "4", or True and "TRUE", depending on what read it.
         retyped = {(isinstance(level, str), label_text(level).lower()): code for level, code in own.items()}
         for label in labels:
@@ -105,17 +110,6 @@ def encode(name: str, column: pd.Series, kind: Kind | None = None) -> tuple[Feat
     places = np.full(len(labels) + 1, np.nan)
     places[order] = np.arange(len(labels))
     return Feature(name, kind, tuple(labels[code] for code in order)), places[codes]
-
-
-def is_identifier(name: str, column: pd.Series) -> bool:
-    """Whether the column only tells rows apart: nearly all distinct, and text or named like an identifier."""
-    kind, named = kind_of(column), bool(_IDENTIFIER_NAME.search(name.strip()))
-    if kind == "date" or (kind == "number" and not named):
-        return False
-    present = int(column.count())
-    if isinstance(column.dtype, pd.CategoricalDtype) and len(column.dtype.categories) <= 0.9 * present:
-        return False
-    return (named or present >= 10) and present > 1 and column.nunique() > 0.9 * present
 
 
 def _factorize(column: pd.Series) -> tuple[np.ndarray, list[Label]]:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from criteria.dataset import catalogue
 from criteria.dataset.catalogue import Entry
-from criteria.dataset.dataset import Dataset, suggest_target
+from criteria.dataset.dataset import Dataset
+from criteria.dataset.guessing import suggest_target
 from criteria.errors import InputError
 from criteria.measures.criterion import Task
 from criteria.reading import ReadOptions, Table, read_table

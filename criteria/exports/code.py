@@ -6,22 +6,20 @@ from dataclasses import dataclass
 
 from criteria.dataset.features import Feature, date_text
 from criteria.formats import Label, exact, percent, plural, printable
-from criteria.teaching.summaries import prediction_text
-from criteria.tree.conditions import Bounds, Interval, leaf_bounds, rule_text
-from criteria.tree.nodes import Leaf
+from criteria.tree.conditions import Bounds, Interval, leaf_bounds
 from criteria.tree.tree import Tree
 
 
 def to_rules(tree: Tree) -> str:
     lines = []
-    for node, steps in tree.walk():
-        if isinstance(node, Leaf):
-            conditions = [f"({text})" if " or " in text and len(steps) > 1 else text for text in rule_text(steps)]
-            rows = plural(node.rows, "row")
-            if tree.classes:
-                rows = f"{percent(node.counts[tree.answers[node.id]] / sum(node.counts))} of {rows}"
-            start = f"IF {printable(' AND '.join(conditions))}\nTHEN" if conditions else "ALWAYS"
-            lines.append(f"{start} {printable(f'{tree.target} = {prediction_text(tree, node)}')}  [{rows}]\n")
+    for leaf, bounds in leaf_bounds(tree):
+        conditions = [own.text() for own in bounds]
+        conditions = [f"({text})" if " or " in text and tree.depths[leaf.id] > 1 else text for text in conditions]
+        rows = plural(leaf.rows, "row")
+        if tree.classes:
+            rows = f"{percent(leaf.counts[tree.answers[leaf.id]] / sum(leaf.counts))} of {rows}"
+        start = f"IF {printable(' AND '.join(conditions))}\nTHEN" if conditions else "ALWAYS"
+        lines.append(f"{start} {printable(f'{tree.target} = {tree.answer_text(leaf.id)}')}  [{rows}]\n")
     return "\n".join([*lines, "A value that a question never saw, new or missing, goes the way that most rows went.\n"])
 
 
@@ -124,7 +122,7 @@ def _python_label(label: Label) -> str:
 
 def to_python(tree: Tree) -> str:
     """A module with one function, `predict(row)`, that needs only the standard library."""
-    used = [tree.features[position] for position in tree.flat.used_features]
+    used = tree.used_features
     variables = {feature.name: f"x{i}" for i, feature in enumerate(used, start=1)}
     python = _Language(lambda f: variables[f.name], _python_label, "_date({!r})".format, str, "None", "{{{}}}", False)
     *rules, (_, last) = python.rules(tree)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from criteria.dataset.dataset import named_columns
+from criteria.dataset.encoding import named_columns
 from criteria.dataset.features import UNSEEN, Feature, kind_of
 from criteria.formats import plural
 from criteria.reading import Note, Reading, ReadOptions, Table
@@ -38,7 +38,7 @@ def _aligned(column: pd.Series, feature: Feature) -> pd.Series:
 
 def _asked_about(tree: Tree, frame: pd.DataFrame) -> dict[str, Feature]:
     """The columns that the tree asks about, by their names in `frame`."""
-    used = {tree.features[position].name: tree.features[position] for position in tree.flat.used_features}
+    used = {feature.name: feature for feature in tree.used_features}
     names = list(named_columns(frame))
     renamed = {name: own for name, own in _respelled(list(used), names).items() if own not in names}
     return {name: used[renamed.get(name, name)] for name in names if renamed.get(name, name) in used}
@@ -61,7 +61,7 @@ def predictions(tree: Tree, frame: pd.DataFrame, codes: Codes = ()) -> pd.DataFr
     """
     columns = {feature.name: column for feature, column in _columns(tree, frame, codes)}
     leaves = tree.apply(pd.DataFrame(columns, frame.index, copy=False))
-    added = {f"predicted {tree.target}": tree.labels(tree.answers)[leaves]}
+    added = {f"predicted {tree.target}": tree.outcome.labels(tree.answers)[leaves]}
     for k, name in enumerate(tree.class_names):
         added[f"probability of {name}"] = tree.shares[leaves, k]
     while frame.columns.isin(added).any():

@@ -1,7 +1,6 @@
 """One self-contained HTML page: the curves, the gains, the tree and the comparison."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from markupsafe import Markup
 
@@ -15,7 +14,9 @@ from criteria.figures.markup import MOST_FEATURES, gain_html, leading_features, 
 from criteria.formats import plural
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import defaults
-from criteria.search.gains import Gains, find_gains
+from criteria.project.project import Project
+from criteria.search.gains import Gains, gains_under
+from criteria.settings import changed
 from criteria.studies.agreement import compare_trees
 from criteria.teaching.findings import agreement_verdict
 from criteria.teaching.notation import html_table, mathml
@@ -23,8 +24,6 @@ from criteria.teaching.phrases import named, say
 from criteria.teaching.summaries import settings_text, tree_summary
 from criteria.teaching.verdicts import reasons, verdict
 from criteria.teaching.worked import counts_table, steps_html, work_out
-from criteria.tree.building import build
-from criteria.tree.recipe import Recipe
 from criteria.tree.tree import Tree
 
 _MOST_RULES = 64
@@ -53,8 +52,8 @@ def _gains(gains: Gains, criterion: Criterion) -> Iterator[Markup]:
         yield _paragraph(f"The best {MOST_FEATURES} of {len(features):,} features.", "ss-soft")
     if (winner := gains.winner(criterion)) and winner.tally:
         yield say("<h3>{} under {}, worked out</h3>", winner.feature, named(criterion, False))
-        yield html_table(counts_table(winner.tally, gains.data.class_names), "ss-narrow")
-        yield steps_html(work_out(criterion, winner.tally, gains.data.class_names).steps)
+        yield html_table(counts_table(winner.tally), "ss-narrow")
+        yield steps_html(work_out(criterion, winner.tally).steps)
 
 
 def _tree(tree: Tree) -> Iterator[Markup]:
@@ -68,15 +67,13 @@ def _tree(tree: Tree) -> Iterator[Markup]:
         )
 
 
-def report(
-    data: Dataset, recipe: Recipe, criteria: Sequence[Criterion] = (), title: str = "", notes: Sequence[object] = ()
-) -> str:
+def report(project: Project, data: Dataset, criteria: Sequence[Criterion] = (), notes: Sequence[object] = ()) -> str:
     """`notes` say how the file was read."""
-    data, growth = data.balanced() if recipe.balanced else data, recipe.growth
-    criteria = tuple(dict.fromkeys([*(criteria or defaults(data.task)), recipe.criterion]))
-    gains = find_gains(data, criteria, multiway=growth.multiway, min_samples_leaf=growth.min_samples_leaf)
-    trees = {criterion: build(data, replace(recipe, criterion=criterion)).tree for criterion in criteria}
-    title = f"Splitscope report: {title or data.target}"
+    recipe = project.recipe
+    data, criteria = recipe.weigh(data), tuple(dict.fromkeys([*(criteria or defaults(data.task)), recipe.criterion]))
+    gains = gains_under(data, criteria, recipe.growth.constraints(data))
+    trees = {criterion: changed(project, criterion=criterion).built(data).tree for criterion in criteria}
+    title = f"Splitscope report: {project.source.title}"
     about = f"{plural(data.n_rows, 'row')}, {plural(len(data.features), 'feature')}, target {data.target}."
     parts = [
         say("<h1>{}</h1>", title),
@@ -85,7 +82,7 @@ def report(
     ]
     parts += [*_curves(criteria), *_gains(gains, recipe.criterion), *_tree(trees[recipe.criterion])]
     if len(criteria) > 1:
-        agreement = compare_trees(data, trees)
+        agreement = compare_trees(data, *trees.values())
         parts += [
             say("<h2>The criteria compared</h2>"),
             _paragraph(agreement_verdict(agreement)),

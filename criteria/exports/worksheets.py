@@ -36,7 +36,7 @@ def _html_answer(exercise: Exercise, question: Question) -> Markup:
     answer = say("<p>Answer: <b>{}</b></p>", question.answer)
     if not isinstance(question, NumberQuestion):
         return answer + say("<p>{}</p>", question.explanation)
-    counts = html_table(counts_table(question.tally, exercise.data.class_names), "ss-narrow") if question.tally else ""
+    counts = html_table(counts_table(question.tally), "ss-narrow") if question.tally else ""
     return answer + counts + steps_html(question.steps)
 
 
@@ -68,7 +68,7 @@ def _markdown_sheet(exercise: Exercise, key: bool, as_counts: bool) -> Iterator[
             continue
         yield f"Answer: **{question.answer}**"
         if isinstance(question, NumberQuestion) and question.tally:
-            yield markdown_table(counts_table(question.tally, exercise.data.class_names))
+            yield markdown_table(counts_table(question.tally))
         yield steps_markdown(question.steps) if isinstance(question, NumberQuestion) else question.explanation
     if key and (tree := _tree(exercise.asked(as_counts))):
         yield f"```\n{to_rules(tree)}```"

@@ -10,7 +10,7 @@ from criteria.dataset.features import DAY, Feature
 from criteria.figures.base import round_step
 from criteria.figures.distributions import finite_range, spread
 from criteria.figures.palette import ACCENT, class_colour
-from criteria.formats import abridged, amount, plural, rounded, shortened
+from criteria.formats import amount, plural, rounded, shortened
 from criteria.measures.criterion import Criterion
 from criteria.search.gains import Gains, Tally
 from criteria.search.searcher import impurities
@@ -33,13 +33,9 @@ class _Readouts:
         self.names = [shortened(name, 16) for name in data.class_names]
 
     def about(self, rows: int, counts: list[float]) -> str:
-        if not self.names:
-            return f"{plural(rows, 'row')}, mean {self.data.mean_text(self.centre + counts[1] / counts[0])}"
-        present = [(count, name) for count, name in zip(counts, self.names, strict=True) if count]
-        if len(present) > _MOST_CLASSES + 1:
-            present.sort(key=lambda pair: -pair[0])
-        parts = [f"{amount(count)} {name}" for count, name in present]
-        return f"{plural(rows, 'row')}: {', '.join(abridged(parts, _MOST_CLASSES))}"
+        outcome, sums = self.data.outcome, np.array(counts)
+        answer = float(outcome.answers(sums, self.centre))
+        return f"{plural(rows, 'row')}: {', '.join(outcome.contents(sums, answer, self.data.counts, _MOST_CLASSES))}"
 
     def many(
         self, splits: Sequence[Split], rows: np.ndarray, counts: np.ndarray, gains: Mapping[Criterion, np.ndarray]
@@ -54,7 +50,7 @@ class _Readouts:
             {
                 "branches": [
                     [condition, self.about(n, sums), sums if self.names else []]
-                    for condition, n, sums in zip(split.conditions(4)[: 2 * is_pair], sizes, branches, strict=False)
+                    for condition, n, sums in zip(split.conditions(4) if is_pair else (), sizes, branches, strict=False)
                 ],
                 "impurities": [[*map(rounded, values[i])] if values else ["–"] * 2 * is_pair for values in own],
                 "gains": [rounded(score) if score == score else "–" for score in scores[i]],
@@ -99,7 +95,7 @@ def _drawing(data: Dataset, swept: Sweep, values: np.ndarray) -> Payload:
     if not data.classes:
         least, most = found.by_class.min(), found.by_class.max()
         bins["means"] = ((found.by_class[:, 0] - least) / (most - least or 1)).tolist()
-        span = f"{data.mean_text(least)} to {data.mean_text(most)}"
+        span = f"{data.answer_text(least)} to {data.answer_text(most)}"
         above = f"Rows (bars) and mean {shortened(data.target, 20)} (dots, {span})"
     ticks = _ticks(feature, low, high)
     axis: Payload = {"name": shortened(feature.name, 50), "ticks": ticks, "above": above, "tallest": amount(tallest)}
@@ -128,16 +124,16 @@ def _add_curves(payload: Payload, swept: Sweep, bests: Mapping[Criterion, Thresh
     payload["axis"]["below"] = "Gain at each threshold" + ("" if one_unit else ", each criterion on its own scale")
 
 
-def threshold_cursor(gains: Gains, name: str, min_leaf: int, typed: float | None = None) -> Payload | None:
-    """For a number or a date, or None if it has no threshold here. `typed` is a threshold to include as it is."""
+def threshold_cursor(gains: Gains, name: str, typed: float | None = None) -> Payload:
+    """For a number or a date, and empty if it has no threshold here. `typed` is a threshold to include as it is."""
     data, criteria, values = gains.data, gains.criteria, gains.data.values(name)
     found = {c: one.tally.split for c in criteria if (one := gains.of(c, name)).tally and one.gain > 0}
     bests = {criterion: split for criterion, split in found.items() if isinstance(split, Threshold)}
     keep = [split.threshold for split in bests.values()] + ([] if typed is None else [typed])
-    swept = sweep(data, name, criteria, min_samples_leaf=min_leaf, keep=keep, most=400)
+    swept = sweep(data, name, criteria, gains.constraints, keep=keep, most=400)
     if not swept.thresholds:
-        return None
-    thresholds, readouts = list(swept.thresholds), _Readouts(data, criteria, min_leaf, swept.centre)
+        return {}
+    thresholds, readouts = list(swept.thresholds), _Readouts(data, criteria, gains.constraints.min_rows, swept.centre)
     if typed is not None:
         thresholds[_index_of(swept, values, typed)] = typed
     states, n_missing = [], int(np.isnan(values).sum())
@@ -154,10 +150,10 @@ def threshold_cursor(gains: Gains, name: str, min_leaf: int, typed: float | None
     return payload | {"n_thresholds": swept.n_thresholds}
 
 
-def fixed_cursor(gains: Gains, counted: Tally, min_leaf: int) -> Payload:
+def fixed_cursor(gains: Gains, counted: Tally) -> Payload:
     """For a category, whose levels can be moved between two branches, or for "is it missing?"."""
     data, split = gains.data, counted.split
-    readouts, levels = _Readouts(data, gains.criteria, min_leaf, counted.centre), []
+    readouts, levels = _Readouts(data, gains.criteria, gains.constraints.min_rows, counted.centre), []
     payload = readouts.shared(split.n_branches) | {"states": [[readouts.one(counted)]], "unlisted": ""}
     if isinstance(split, Grouping):
         present = sorted(level for group in split.groups for level in group)

@@ -36,7 +36,7 @@ def finite_range(values: np.ndarray) -> tuple[float, float]:
 def spread(data: Dataset, feature: Feature, values: np.ndarray) -> Spread:
     """Of the present `values`, one for each row in use. Few distinct values each get a bin of their own."""
     present = values == values
-    values, y = values[present], data.y[data.rows][present]
+    values, y = values[present], data.answers[present]
     low, high = finite_range(values)
     values = values.clip(low, high)
     if feature.kind == "category" or len(np.unique(values[:5000])) <= _BINS >= len(np.unique(values)):

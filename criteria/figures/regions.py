@@ -18,8 +18,7 @@ def _edges(tree: Tree, data: Dataset, feature: Feature) -> np.ndarray:
     low, high = finite_range(data.values(feature.name))
     if feature.kind == "category":
         return np.unique(np.linspace(low, high + 1, _MOST_EDGES).round()) - 0.5
-    margin, forks = (high - low or abs(low)) * 0.04 or 1, tree.flat.nodes[tree.flat.forks]
-    cuts = forks["threshold"][forks["feature"] == tree.features.index(feature)]
+    margin, cuts = (high - low or abs(low)) * 0.04 or 1, tree.thresholds(feature)
     return np.unique([low - margin, *cuts[(low <= cuts) & (cuts <= high)][:_MOST_EDGES], high + margin])
 
 
@@ -29,7 +28,7 @@ def regions(tree: Tree, data: Dataset, across: str, up: str) -> go.Figure:
     edges = [_edges(tree, data, feature) for feature in features]
     inner = [e[1:] - 0.5 * (feature.kind == "category") for e, feature in zip(edges, features, strict=True)]
     grid = dict(zip((across, up), (values.ravel() for values in np.meshgrid(*inner)), strict=True))
-    leaves = tree.flat.leaves(lambda position: grid[tree.features[position].name], len(grid[across]))
+    leaves = tree.route(lambda feature: grid[feature.name], len(grid[across]))
     cells: Part = {
         "type": "heatmap",
         "x": plotted(features[0], edges[0]),

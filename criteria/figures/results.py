@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from criteria.dataset.targets import Target
 from criteria.figures.base import Part, axis, figure, line, named_axis, text, thinned
 from criteria.figures.palette import ACCENT, MARK, NEUTRAL, translucent
 from criteria.studies.evaluation import Evaluation
@@ -12,14 +13,13 @@ from criteria.studies.subtrees import PruningErrors
 from criteria.studies.tuning import DEPTHS, Tuning
 from criteria.studies.validation import Validation
 from criteria.tree.pruning import PruningPath
-from criteria.tree.scoring import error_name, training_losses
+from criteria.tree.scoring import training_losses
 
 _TINT = [[0, translucent(ACCENT, 0.04)], [1, translucent(ACCENT, 0.7)]]
 
 
-def _error_axis(task: str, balanced: bool) -> Part:
-    name = error_name(task, balanced).capitalize()
-    return axis(name, tickformat=".1~%" if task == "classification" else "", zeroline=False)
+def _error_axis(outcome: Target) -> Part:
+    return axis(outcome.error_name.capitalize(), tickformat=outcome.error_format, zeroline=False)
 
 
 def _upright(x: float, **style: object) -> Part:
@@ -53,14 +53,12 @@ def pruning_curve(path: PruningPath, validated: PruningErrors | None = None, at:
         "Leaves", **({"type": "log", "dtick": "D2", "minorloglabels": "complete"} if leaves[0] > 20 else {"dtick": 1})
     )
     shapes = [] if at is None else [_upright(leaves[at], width=2)]
-    return figure(
-        traces, 300, xaxis=x, yaxis=_error_axis(tree.task, tree.recipe.balanced), shapes=shapes, showlegend=True
-    )
+    return figure(traces, 300, xaxis=x, yaxis=_error_axis(tree.outcome), shapes=shapes, showlegend=True)
 
 
-def error_by_depth(validation: Validation, balanced: bool = False) -> go.Figure:
+def error_by_depth(validation: Validation) -> go.Figure:
     traces = [line(c, np.arange(len(e)), e, mode="lines+markers") for c, e in validation.by_depth.items()]
-    y = _error_axis(next(iter(validation.by_depth)).task, balanced)
+    y = _error_axis(validation.outcome)
     return figure(traces, 320, xaxis=axis("Depth limit", dtick=1), yaxis=y, hovermode="x unified", showlegend=True)
 
 
@@ -78,7 +76,7 @@ def differences(validation: Validation) -> go.Figure:
     }
     y = named_axis([""] * len(found), range=[len(found) - 0.5, -0.5])
     y["ticktext"] = [f"{text(d.first.label)} −<br>{text(d.second.name)}" for d in found]
-    x = _error_axis(found[0].first.task, False) | {"title": {"text": "Difference in error, with 95% interval"}}
+    x = _error_axis(validation.outcome) | {"title": {"text": "Difference in error, with 95% interval"}}
     return figure([trace], max(320, 60 + 44 * len(found)), xaxis=x, yaxis=y, shapes=[_upright(0, width=2)])
 
 

@@ -12,9 +12,9 @@ from numba.extending import intrinsic, overload
 
 from criteria.errors import InputError
 from criteria.kernels.caching import our_cache
-from criteria.measures.arithmetic import apply
+from criteria.measures.arithmetic import Sums, apply
 from criteria.measures.built_in import BUILT_IN
-from criteria.measures.criterion import Criterion
+from criteria.measures.criterion import Criterion, Formula
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -55,21 +55,35 @@ def _apply(formula: Any, sums: Any) -> Any:
     return by_address
 
 
+def _on_a_copy(formula: Formula) -> Formula:
+    """The search goes on using the sums that it hands to a formula, and a user's formula may edit them."""
+    inner = numba.njit(error_model="numpy")(getattr(formula, "py_func", formula))
+
+    def copying(sums: Sums) -> float:
+        return inner(sums.copy())
+
+    return copying
+
+
 @functools.cache
 def _compile(criterion: Criterion) -> Any:
-    formula = criterion.impurity or criterion.statistic
-    criterion.check_formula()
+    is_ours = any(criterion.formula is built_in.formula for built_in in BUILT_IN)
     signature = types.float64(types.float64[::1] if criterion.impurity else types.float64[:, ::1])
     try:
         with our_cache():
-            compiler = numba.cfunc(signature, cache=criterion in BUILT_IN, error_model="numpy")
-            return compiler(getattr(formula, "py_func", formula))
+            compiler = numba.cfunc(signature, cache=is_ours, error_model="numpy")
+            return compiler(criterion.formula if is_ours else _on_a_copy(criterion.formula))
     except NumbaError as error:
         raise InputError(
             f"numba cannot compile the formula of {criterion.label}. Keep to loops, `math` and simple NumPy calls."
         ) from error
 
 
-def address(criterion: Criterion) -> int:
-    """Where the compiled formula is. Kernels take it as a number, so one compiled search serves every criterion."""
-    return int(_compile(criterion).address)
+@functools.cache
+def address(criterion: Criterion) -> Any:
+    """Where the compiled formula is. Kernels take it as a number, so one compiled search serves every criterion.
+
+    Kernels that run uncompiled take the formula itself.
+    """
+    criterion.check_formula()
+    return criterion.formula if numba.config.DISABLE_JIT else int(_compile(criterion).address)

@@ -4,23 +4,38 @@ from typing import NamedTuple
 
 import numpy as np
 
-from criteria.kernels.compiling import kernel
+from criteria.kernels.compiling import inlined, kernel
 from criteria.kernels.groupings import best_grouping, count_levels
-from criteria.kernels.scratch import BEST, Scratch
-from criteria.kernels.sums import RIGHT, Rule, Target, parent_of, set_pair
+from criteria.kernels.rules import Rule, beats, has_enough_rows, has_enough_weight
+from criteria.kernels.scratch import BEST, TOTAL, Scratch
+from criteria.kernels.sums import RIGHT, Answers, Parent, pair_gain, parent_of, set_pair
 from criteria.kernels.thresholds import best_threshold
-from criteria.measures.arithmetic import apply
+from criteria.measures.arithmetic import apply, weighted_impurity
 
 
 class Sorted(NamedTuple):
-    """The features, encoded. The first two arrays have a row for each feature."""
+    """The features in use, sorted. Other choices of features share the first two arrays."""
 
     order: np.ndarray
     """Rows by rising value, missing last. While a tree grows, each node owns the same slice of every row."""
     ranks: np.ndarray
+    order_slots: np.ndarray
+    """Each feature's row of `order`."""
+    rank_slots: np.ndarray
     is_category: np.ndarray
     repeats: np.ndarray
     """Whether any value is repeated or missing. If none is, every position is a threshold."""
+
+    @property
+    def n_cells(self) -> int:
+        return len(self.order_slots) * self.order.shape[1]
+
+    def rows_by(self, feature: int) -> np.ndarray:
+        return self.order[self.order_slots[feature]]
+
+    def with_order(self, order: np.ndarray) -> "Sorted":
+        """`order` has a row for each feature in use."""
+        return self._replace(order=order, order_slots=np.arange(len(order)))
 
 
 class Slices(NamedTuple):
@@ -44,10 +59,18 @@ class Cuts(NamedTuple):
     tolerances: np.ndarray
 
 
+@inlined
+def _final_score(rule: Rule, parent: Parent, final_parent: float, branches: np.ndarray) -> float:
+    if not rule.final_is_impurity:
+        return apply(rule.final, branches)
+    gain = final_parent - weighted_impurity(rule.final, branches, rule.numeric) / parent.weight
+    return gain if gain > parent.tolerance else 0.0
+
+
 @kernel
 def search(
     rule: Rule,
-    target: Target,
+    target: Answers,
     table: Sorted,
     nodes: Slices,
     floors: np.ndarray,
@@ -64,9 +87,11 @@ def search(
     for node in range(len(nodes.starts)):
         parent = parent_of(rule, target.scale, nodes.sums[node], scratch.pair[0])
         found.tolerances[node] = parent.tolerance
+        final_parent = apply(rule.final, scratch.pair[0]) if rule.final_is_impurity else 0.0
         centre, floor = nodes.means[node], floors[node] if len(floors) else -np.inf
         for feature in range(start, stop):
-            rows, ranks = table.order[feature][nodes.starts[node] : nodes.ends[node]], table.ranks[feature]
+            rows = table.order[table.order_slots[feature]][nodes.starts[node] : nodes.ends[node]]
+            ranks = table.ranks[table.rank_slots[feature]]
             levels, approximate = 0, False
             if table.is_category[feature]:
                 levels = count_levels(target, ranks, rows, centre, scratch)
@@ -79,11 +104,33 @@ def search(
             score = gain
             if rule.final and gain > 0:
                 set_pair(rule, target.scale, scratch.vectors[BEST], RIGHT, scratch.vectors, scratch.pair)
-                score = apply(rule.final, scratch.sums[:levels] if levels and rule.multiway else scratch.pair)
+                branches = scratch.sums[:levels] if levels and rule.multiway else scratch.pair
+                score = _final_score(rule, parent, final_parent, branches)
             if len(floors) and gain > floor:
                 floor = floors[node] = gain
             found.gains[node, feature], found.scores[node, feature] = gain, score
             found.cuts[node, feature], found.approximate[node, feature] = cut, approximate
+
+
+@kernel
+def score_cuts(
+    rule: Rule,
+    scale: np.ndarray,
+    lefts: np.ndarray,
+    left_rows: np.ndarray,
+    n_rows: int,
+    scratch: Scratch,
+    gains: np.ndarray,
+    allowed: np.ndarray,
+) -> None:
+    """The gain of every two-way split in `lefts`, and whether a tree may take it. The node's sums are in `scratch`."""
+    parent = parent_of(rule, scale, scratch.vectors[TOTAL], scratch.pair[0])
+    for i in range(len(lefts)):
+        gain = pair_gain(rule, parent, scale, lefts[i], RIGHT, scratch.vectors, scratch.pair)
+        gains[i] = gain if gain > parent.tolerance else 0.0
+        allowed[i] = has_enough_rows(rule, left_rows[i], n_rows - left_rows[i]) and has_enough_weight(
+            rule, scratch.pair
+        )
 
 
 @kernel
@@ -97,12 +144,12 @@ def judge(rule: Rule, found: Cuts, eligible: np.ndarray, best: np.ndarray, winne
                 total += gains[feature]
                 splitting += 1
         for feature in range(len(gains)):
-            below_average = rule.final != 0 and gains[feature] < total / splitting - tolerance
+            below_average = rule.final != 0 and beats(total / max(splitting, 1), gains[feature], tolerance)
             eligible[node, feature] = gains[feature] > -np.inf and not below_average
             if eligible[node, feature]:
                 top = max(top, scores[feature])
         winners[node] = -1
         for feature in range(len(gains) - 1, -1, -1):
-            best[node, feature] = eligible[node, feature] and scores[feature] >= top - tolerance
+            best[node, feature] = eligible[node, feature] and not beats(top, scores[feature], tolerance)
             if best[node, feature]:
                 winners[node] = feature

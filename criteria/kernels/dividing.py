@@ -7,8 +7,9 @@ import numpy as np
 from criteria.kernels.compiling import inlined, kernel, step
 from criteria.kernels.cuts import Slices, Sorted
 from criteria.kernels.groupings import EACH_LEVEL, count_levels, order_levels
+from criteria.kernels.rules import Rule
 from criteria.kernels.scratch import Scratch
-from criteria.kernels.sums import Rule, Target, bit, set_bit
+from criteria.kernels.sums import Answers, bit, set_bit
 from criteria.kernels.thresholds import count_present
 
 
@@ -43,7 +44,7 @@ def _spell_grouping(rule: Rule, scale: np.ndarray, cut: int, levels: int, scratc
 @kernel
 def spell_out(
     rule: Rule,
-    target: Target,
+    target: Answers,
     table: Sorted,
     nodes: Slices,
     features: np.ndarray,
@@ -54,11 +55,8 @@ def spell_out(
     run = runs.first[0] = 0
     for node in range(len(features)):
         start, feature, cut, edges = nodes.starts[node], features[node], cuts[node], scratch.edges
-        rows, ranks, branches = (
-            table.order[feature][start : nodes.ends[node]],
-            table.ranks[feature],
-            runs.branches[run:],
-        )
+        rows = table.order[table.order_slots[feature]][start : nodes.ends[node]]
+        ranks, branches = table.ranks[table.rank_slots[feature]], runs.branches[run:]
         if table.is_category[feature]:
             count = count_levels(target, ranks, rows, nodes.means[node], scratch)
             _spell_grouping(rule, target.scale, cut, count, scratch, branches)
@@ -75,12 +73,12 @@ def spell_out(
 
 @kernel
 def assign(
-    order: np.ndarray, features: np.ndarray, runs: Runs, sides: np.ndarray, branches: np.ndarray, edges: np.ndarray
+    order: np.ndarray, slots: np.ndarray, runs: Runs, sides: np.ndarray, branches: np.ndarray, edges: np.ndarray
 ) -> None:
     """Note each row's branch, and in `edges` each child's start and end. Two-way cuts use `sides`, a bit a row."""
     child = 0
-    for node in range(len(features)):
-        count, rows = runs.n_branches[node], order[features[node]]
+    for node in range(len(slots)):
+        count, rows = runs.n_branches[node], order[slots[node]]
         for run in range(runs.first[node], runs.first[node + 1]):
             branch, inside = runs.branches[run], rows[runs.starts[run] : runs.ends[run]]
             edges[1, child + branch] += len(inside)
@@ -113,6 +111,7 @@ def _split_in_two(rows: np.ndarray, sides: np.ndarray, to: np.ndarray, spare: np
 @kernel
 def partition(
     source: np.ndarray,
+    slots: np.ndarray,
     order: np.ndarray,
     first_children: np.ndarray,
     n_branches: np.ndarray,
@@ -127,7 +126,7 @@ def partition(
         for node in range(len(first_children)):
             child, count = first_children[node], n_branches[node]
             start, end = edges[0, child], edges[1, child + count - 1]
-            rows, to = source[feature][start:end], order[feature][start:end]
+            rows, to = source[slots[feature]][start:end], order[feature][start:end]
             if count == 2:
                 to = to[np.int64(_split_in_two(rows, sides, to, spare)) :]
             else:
@@ -141,10 +140,10 @@ def partition(
 
 
 @kernel
-def keep_rows(source: np.ndarray, order: np.ndarray, copies: np.ndarray) -> None:
+def keep_rows(source: np.ndarray, slots: np.ndarray, order: np.ndarray, copies: np.ndarray) -> None:
     """The sorted order with so many copies of each row, without sorting again."""
     for feature in range(len(order)):
-        rows, to, count, i = source[feature], order[feature], np.uint64(0), np.uint64(0)
+        rows, to, count, i = source[slots[feature]], order[feature], np.uint64(0), np.uint64(0)
         while count < np.uint64(len(to)):
             to[count] = rows[i]
             for extra in range(1, copies[rows[i]]):

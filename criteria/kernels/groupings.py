@@ -7,16 +7,17 @@ levels, ordered by their share of class `key`, go one way. `EACH_LEVEL` gives ev
 import numpy as np
 
 from criteria.kernels.compiling import inlined, step
+from criteria.kernels.rules import Rule, beats, has_enough_rows, has_enough_weight
 from criteria.kernels.scratch import BEST, EXHAUSTIVE_LEVELS, LEFT, STACK, TOTAL, Scratch
 from criteria.kernels.sorting import MISSING
-from criteria.kernels.sums import RIGHT, Parent, Rule, Target, add, add_rows, clear, copy, gain_of, pair_gain, run_end
+from criteria.kernels.sums import RIGHT, Answers, Parent, add, add_rows, clear, copy, gain_of, pair_gain, run_end
 from criteria.measures.arithmetic import weight
 
 EACH_LEVEL = 0
 
 
 @step
-def count_levels(target: Target, ranks: np.ndarray, rows: np.ndarray, centre: float, scratch: Scratch) -> int:
+def count_levels(target: Answers, ranks: np.ndarray, rows: np.ndarray, centre: float, scratch: Scratch) -> int:
     sums, edges, total = scratch.sums, scratch.edges, scratch.vectors[TOTAL]
     levels = edges[0] = 0
     clear(total)
@@ -69,9 +70,9 @@ def _every_grouping(rule: Rule, parent: Parent, scale: np.ndarray, levels: int, 
             depth += 1
             n_left += edges[level + 1] - edges[level]
             group |= 1 << level
-            if min(n_left, edges[levels] - n_left) >= rule.min_leaf:
+            if has_enough_rows(rule, n_left, edges[levels] - n_left):
                 gain = pair_gain(rule, parent, scale, left, RIGHT, vectors, scratch.pair)
-                if gain > best + parent.tolerance:
+                if beats(gain, best, parent.tolerance) and has_enough_weight(rule, scratch.pair):
                     best, best_cut = gain, group
                     copy(left, vectors[BEST])
         else:
@@ -95,7 +96,8 @@ def _ordered_groupings(
     one_order = rule.numeric or classes <= 2
     best, best_cut, best_without_limit = -np.inf, 0, -np.inf
     for key in range(len(scale)):
-        if key != 1 if rule.numeric else total[key] <= 0:
+        is_a_key = key == 1 if rule.numeric else total[key] > 0
+        if not is_a_key:
             continue
         order_levels(rule.numeric, scale, key, levels, scratch)
         clear(left)
@@ -106,12 +108,13 @@ def _ordered_groupings(
             n_left += edges[level + 1] - edges[level]
             gain = pair_gain(rule, parent, scale, left, RIGHT, vectors, scratch.pair)
             best_without_limit = max(best_without_limit, gain)
-            if min(n_left, edges[levels] - n_left) >= rule.min_leaf and gain > best + parent.tolerance:
+            is_allowed = has_enough_rows(rule, n_left, edges[levels] - n_left) and has_enough_weight(rule, scratch.pair)
+            if is_allowed and beats(gain, best, parent.tolerance):
                 best, best_cut = gain, -(key * levels + count)
                 copy(left, vectors[BEST])
         if one_order:
             break
-    is_exact = one_order and rule.concave and best >= best_without_limit - parent.tolerance
+    is_exact = one_order and rule.concave and not beats(best_without_limit, best, parent.tolerance)
     return best, best_cut, not is_exact
 
 
@@ -122,10 +125,12 @@ def best_grouping(
     """After `count_levels`: the best gain (or -inf), its cut, and whether a better one may have been missed."""
     if rule.multiway:
         for level in range(levels):
-            if levels < 2 or scratch.edges[level + 1] - scratch.edges[level] < rule.min_leaf:
+            if levels < 2 or not has_enough_rows(rule, scratch.edges[level + 1] - scratch.edges[level], len(rows)):
                 return -np.inf, EACH_LEVEL, False
             for k in range(len(scale)):
                 scratch.sums[level, k] *= scale[k]
+        if not has_enough_weight(rule, scratch.sums[:levels]):
+            return -np.inf, EACH_LEVEL, False
         return gain_of(rule, parent, scratch.sums[:levels]), EACH_LEVEL, False
     if levels - (ranks[rows[len(rows) - 1]] == MISSING) <= EXHAUSTIVE_LEVELS:
         gain, cut = _every_grouping(rule, parent, scale, levels, scratch)

@@ -42,7 +42,7 @@ def route(
 
     All rows take one step before any takes the next, so that the processor can work on many at once.
     """
-    count = len(leaves) if nodes[0].n_children else 0
+    count = len(leaves) if nodes[0]["n_children"] else 0
     for row in range(len(leaves)):
         leaves[row], moving[row] = 0, row
     while count:
@@ -50,14 +50,14 @@ def route(
         for i in range(count):
             row = moving[i]
             node = nodes[np.uint32(leaves[row])]
-            value = values[slots[np.uint32(node.feature)], row]
+            value = values[slots[np.uint32(node["feature"])], row]
             if np.isnan(value):
-                branch = node.missing if node.missing >= 0 else node.largest
-            elif node.n_levels:
-                branch = _level_branch(levels, np.int64(node.first_level), node.n_levels, value, node.largest)
+                branch = node["missing"] if node["missing"] >= 0 else node["largest"]
+            elif node["n_levels"]:
+                branch = _level_branch(levels, np.int64(node["first_level"]), node["n_levels"], value, node["largest"])
             else:
-                branch = np.int64(value > node.threshold)
-            child = np.uint32(node.first_child + branch)
+                branch = np.int64(value > node["threshold"])
+            child = np.uint32(node["first_child"] + branch)
             leaves[row], moving[still] = child, row
-            still += np.uint64(nodes[child].n_children > 0)
+            still += np.uint64(nodes[child]["n_children"] > 0)
         count = int(np.int64(still))

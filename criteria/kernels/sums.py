@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from criteria.kernels.compiling import inlined, kernel, step
-from criteria.kernels.scratch import ABSENT, TOTAL, Scratch
+from criteria.kernels.rules import Rule
+from criteria.kernels.scratch import ABSENT, TOTAL
 from criteria.measures.arithmetic import TIE, apply, tolerance, weight, weighted_impurity
 
 RIGHT: Any = np.int64(0)  # a plain 0 would have numba compile each callee again, for that literal
 
 
-class Target(NamedTuple):
+class Answers(NamedTuple):
     """What rows add to sums. An array that does not apply is empty."""
 
     labels: np.ndarray
@@ -21,20 +22,6 @@ class Target(NamedTuple):
     weights: np.ndarray
     scale: np.ndarray
     """A factor for each sum: the class weights. Applied after counting, so that counts stay exact."""
-
-
-class Rule(NamedTuple):
-    """A criterion and the search's settings. Formulas are addresses, and 0 where there is none."""
-
-    impurity: int
-    statistic: int
-    final: int
-    """Scores each feature's best cut, where another criterion has picked it."""
-    numeric: bool
-    concave: bool
-    grows_with_rows: bool
-    multiway: bool
-    min_leaf: int
 
 
 class Parent(NamedTuple):
@@ -83,7 +70,7 @@ def packed(flags: np.ndarray) -> np.ndarray:
 
 
 @inlined
-def add_rows(target: Target, rows: np.ndarray, centre: float, sums: np.ndarray) -> None:
+def add_rows(target: Answers, rows: np.ndarray, centre: float, sums: np.ndarray) -> None:
     labels, weights = target.labels, target.weights
     if len(target.values):
         total = first = second = 0.0
@@ -159,7 +146,7 @@ def pair_gain(
 
 @kernel
 def sum_slices(
-    target: Target, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray, centre: float, sums: np.ndarray
+    target: Answers, rows: np.ndarray, starts: np.ndarray, ends: np.ndarray, centre: float, sums: np.ndarray
 ) -> None:
     for i in range(len(starts)):
         add_rows(target, rows[starts[i] : ends[i]], centre, sums[i])
@@ -167,7 +154,7 @@ def sum_slices(
 
 @kernel
 def summarise(
-    target: Target,
+    target: Answers,
     rows: np.ndarray,
     starts: np.ndarray,
     ends: np.ndarray,
@@ -194,12 +181,3 @@ def summarise(
 def apply_to_nodes(impurity: int, numeric: bool, sums: np.ndarray, impurities: np.ndarray) -> None:
     for i in range(len(sums)):
         impurities[i] = apply(impurity, sums[i]) if weight(sums[i], numeric) > 0 else 0.0
-
-
-@kernel
-def score_cuts(rule: Rule, scale: np.ndarray, lefts: np.ndarray, scratch: Scratch, gains: np.ndarray) -> None:
-    """The gain of every two-way split in `lefts`. The node's own sums are in `scratch`."""
-    parent = parent_of(rule, scale, scratch.vectors[TOTAL], scratch.pair[0])
-    for i in range(len(lefts)):
-        gain = pair_gain(rule, parent, scale, lefts[i], RIGHT, scratch.vectors, scratch.pair)
-        gains[i] = gain if gain > parent.tolerance else 0.0

@@ -12,12 +12,12 @@ import math
 import numpy as np
 
 from criteria.kernels.compiling import inlined, step
+from criteria.kernels.rules import Rule, beats, has_enough_rows, has_enough_weight
 from criteria.kernels.scratch import ABSENT, BEST, LEFT, TOTAL, Scratch
 from criteria.kernels.sorting import MISSING
 from criteria.kernels.sums import (
+    Answers,
     Parent,
-    Rule,
-    Target,
     add,
     add_rows,
     clear,
@@ -46,12 +46,19 @@ def count_present(ranks: np.ndarray, rows: np.ndarray) -> int:
 @inlined
 def _is_allowed(rule: Rule, position: int, side: int, present: int, n_rows: int) -> bool:
     n_left = position + side * (n_rows - present)
-    return position > 0 and min(n_left, n_rows - n_left) >= rule.min_leaf
+    return position > 0 and has_enough_rows(rule, n_left, n_rows - n_left)
+
+
+@inlined
+def _is_heavy_enough(rule: Rule, scale: np.ndarray, left: np.ndarray, side: int, scratch: Scratch) -> bool:
+    if rule.min_weight > 0:
+        set_pair(rule, scale, left, side, scratch.vectors, scratch.pair)
+    return has_enough_weight(rule, scratch.pair)
 
 
 @inlined
 def _count_blocks(
-    target: Target, ranks: np.ndarray, repeats: bool, rows: np.ndarray, present: int, centre: float, scratch: Scratch
+    target: Answers, ranks: np.ndarray, repeats: bool, rows: np.ndarray, present: int, centre: float, scratch: Scratch
 ) -> int:
     """Running sums at the edges of blocks. A block ends where the value changes, so every edge is a threshold."""
     sums, edges, vectors = scratch.sums, scratch.edges, scratch.vectors
@@ -119,7 +126,7 @@ def _mark(
     for side in range(1 + (present < n_rows)):
         gain = pair_gain(rule, parent, scale, scratch.sums[edge], side, scratch.vectors, scratch.pair)
         scratch.marks[side, edge] = gain
-        if _is_allowed(rule, scratch.edges[edge], side, present, n_rows):
+        if _is_allowed(rule, scratch.edges[edge], side, present, n_rows) and has_enough_weight(rule, scratch.pair):
             best = max(best, gain)
     return best
 
@@ -156,7 +163,7 @@ def _shortlist(
 def best_threshold(
     rule: Rule,
     parent: Parent,
-    target: Target,
+    target: Answers,
     ranks: np.ndarray,
     repeats: bool,
     rows: np.ndarray,
@@ -191,7 +198,7 @@ def best_threshold(
                     gain = at_edge[side, block + 1]
                     if position < end:
                         gain = pair_gain(rule, parent, scale, left, side, vectors, pair)
-                    if gain > best + parent.tolerance:
+                    if beats(gain, best, parent.tolerance) and _is_heavy_enough(rule, scale, left, side, scratch):
                         best, best_cut = gain, 2 * position + side
                         copy(left, vectors[BEST])
     if best_cut & 1:

@@ -10,8 +10,8 @@ TIE = 1e-12
 
 
 def apply(formula: Any, sums: Sums) -> Any:
-    """`formula(sums)`. In compiled code `formula` is the address of the compiled formula."""
-    return formula(sums)
+    """`formula(sums)`, on a copy, since a formula may edit its argument. In compiled code it is an address."""
+    return formula(sums.copy())
 
 
 @register_jitable(forceinline=True)

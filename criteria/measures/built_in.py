@@ -7,9 +7,13 @@ from numba.extending import register_jitable
 
 from criteria.formats import tex_number, tex_ratio, tex_sum
 from criteria.measures.arithmetic import Sums, weight
-from criteria.measures.criterion import Criterion, Printout
+from criteria.measures.criterion import Criterion, Printout, Shape
 
 CART = "Breiman, Friedman, Olshen and Stone (1984)"
+# scikit-learn cuts numbers only. Weka's evaluators discretise a number first, and J48 charges it for its many cuts.
+_SCIKIT_LEARN: tuple[Shape, ...] = ("threshold",)
+_RPART: tuple[Shape, ...] = ("threshold", "two groups")
+_WEKA: tuple[Shape, ...] = ("each level",)
 
 
 def _shares(counts: Sums) -> list[str]:
@@ -40,8 +44,8 @@ GINI = Criterion(
     meaning="The chance that two rows drawn from the node, with replacement, are of different classes.",
     source=f"Gini (1912); {CART}",
     printouts=(
-        Printout("scikit-learn", "the node's impurity less its weighted children's"),
-        Printout("rpart", "“improve”: rows × gain", by_rows=True),
+        Printout("scikit-learn", "the node's impurity less its weighted children's", _SCIKIT_LEARN),
+        Printout("rpart", "“improve”: rows × gain", _RPART, by_rows=True),
     ),
     colour="#7C62E8",
 )
@@ -74,9 +78,9 @@ ENTROPY = Criterion(
     meaning="How many yes/no questions it takes, on average, to learn a row's class. Its gain is information gain.",
     source="Shannon (1948); Quinlan (1986)",
     printouts=(
-        Printout("scikit-learn", "the node's impurity less its weighted children's, in bits"),
-        Printout("rpart", "“improve”: rows × gain, in nats", math.log(2), by_rows=True),
-        Printout("Weka", "information gain, in bits"),
+        Printout("scikit-learn", "the node's impurity less its weighted children's, in bits", _SCIKIT_LEARN),
+        Printout("rpart", "“improve”: rows × gain, in nats", _RPART, math.log(2), by_rows=True),
+        Printout("Weka", "information gain, in bits", _WEKA),
     ),
     colour="#0E9F8E",
     dash="dash",
@@ -139,7 +143,7 @@ GAIN_RATIO = Criterion(
     working=_gain_ratio_working,
     meaning="Information gain divided by the entropy of the branch sizes, which holds back many-valued features.",
     source="Quinlan (1993)",
-    printouts=(Printout("Weka", "gain ratio"),),
+    printouts=(Printout("Weka", "gain ratio", _WEKA),),
     colour="#B8860B",
     dash="dashdot",
     marker="triangle-up",
@@ -174,7 +178,7 @@ CHI_SQUARE = Criterion(
     working=_chi_square_working,
     meaning="How far the counts are from those expected if the branch said nothing about the class.",
     source="Pearson (1900); Kass (1980)",
-    printouts=(Printout("Weka", "the chi-squared statistic"),),
+    printouts=(Printout("Weka", "the chi-squared statistic", _WEKA),),
     colour="#C2569F",
     dash="longdash",
     marker="cross",
@@ -268,7 +272,7 @@ SQUARED_ERROR = Criterion(
     working=_squared_error_working,
     meaning="The variance of the target: the mean squared distance from the node's average (RSS ÷ n).",
     source=f"Morgan and Sonquist (1963); {CART}",
-    printouts=(Printout("scikit-learn", "the node's impurity less its weighted children's"),),
+    printouts=(Printout("scikit-learn", "the node's impurity less its weighted children's", _SCIKIT_LEARN),),
     colour="#7C62E8",
 )
 

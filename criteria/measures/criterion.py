@@ -5,6 +5,7 @@ squares. A formula is plain Python over them. It runs as it stands on floats and
 compiles the very same function.
 """
 
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,9 +14,10 @@ from typing import Any, Literal
 import numpy as np
 
 from criteria.errors import InputError
-from criteria.measures.arithmetic import Sums, tolerance, weight, weighted_impurity
+from criteria.measures.arithmetic import Sums, apply, tolerance, weight, weighted_impurity
 
 Task = Literal["classification", "regression"]
+Shape = Literal["threshold", "two groups", "each level"]
 Formula = Callable[[Sums], Any]
 
 _CLASS_COUNTS: list[list[float]] = [[1, 2], [3, 0], [0, 3]]
@@ -29,6 +31,8 @@ class Printout:
 
     program: str
     wording: str
+    shapes: tuple[Shape, ...]
+    """The splits that the program makes and scores as we do."""
     factor: float = 1.0
     by_rows: bool = False
 
@@ -74,13 +78,19 @@ class Criterion:
         return self.task == "regression"
 
     @property
+    def formula(self) -> Formula:
+        formula = self.impurity or self.statistic
+        assert formula is not None
+        return formula
+
+    @property
     def name(self) -> str:
         """The label in the middle of a sentence. A person's name, which the source then cites, keeps its capital."""
         return self.label if self.label in self.source or not self.source else self.label.lower()
 
     def of_node(self, sums: Sums) -> Any:
         assert self.impurity is not None
-        return self.impurity(sums) if weight(sums, self.numeric) > 0 else 0
+        return apply(self.impurity, sums) if weight(sums, self.numeric) > 0 else 0
 
     def of_children(self, branches: Sums) -> Any:
         return weighted_impurity(self.impurity, branches, self.numeric) / weight(branches.sum(axis=0), self.numeric)
@@ -90,7 +100,7 @@ class Criterion:
         total = branches.sum(axis=0)
         if weight(total, self.numeric) <= 0:
             return 0
-        gain = self.statistic(branches) if self.statistic else self.of_node(total) - self.of_children(branches)
+        gain = apply(self.statistic, branches) if self.statistic else self.of_node(total) - self.of_children(branches)
         return gain if abs(gain) > self.tolerance(total) else 0
 
     def tolerance(self, total: Sums) -> float:
@@ -106,20 +116,28 @@ class Criterion:
             return f"needs exactly two classes, and there are {n_classes}"
         if self.two_branches and n_branches > 2:
             return "needs two branches, not one for each value"
-        return None
+        if n_classes > 2 and not _takes(self.formula, (n_classes,) if self.impurity else (2, n_classes)):
+            return f"has a formula that gives no number for {n_classes} classes"
+        return self.cut_by.obstacle(task, n_classes, n_branches) if self.cut_by else None
 
     def check_formula(self) -> None:
         """Try the formula on the sums that formulas trip over. In the search, a NaN would silently lose its split."""
-        formula: Any = self.impurity or self.statistic
+        if (self.impurity is None) == (self.statistic is None):
+            raise InputError(f"Give {self.key!r} either an impurity (of a node) or a statistic (of a split).")
+        if self.cut_by and (self.cut_by.cut_by or self.cut_by.task != self.task):
+            raise InputError(f"The cut_by of {self.label} must be for the same task, and pick its own cuts.")
+        formula = self.formula
         mixed, *awkward = _REGRESSION_SUMS if self.numeric else _CLASS_COUNTS
         cases: list[Any] = [mixed, *awkward]
         if self.statistic:
             # Skipping thresholds also scores the split that sends every row one way.
-            cases = [[sums, mixed] for sums in cases + [[0] * len(mixed)] * self.concave]
+            cases = [[sums, mixed] for sums in ([*cases, [0] * len(mixed)] if self.concave else cases)]
             cases += [[awkward[0], awkward[0]]]
         for sums in cases:
             if not math.isfinite(_tried(formula, sums)):
-                advice = "Rounding can make a variance negative" if self.numeric else "A count of 0 must contribute 0"
+                advice = "It must take any number of classes, and a count of 0 must contribute 0"
+                if self.numeric:
+                    advice = "It is given three sums, and rounding can make a variance negative"
                 raise InputError(f"The formula of {self.label} gives no finite number for {sums}. {advice}.")
         if self.numeric and self.impurity and not math.isclose(_tried(formula, mixed), _tried(formula, awkward[0])):
             raise InputError(f"{self.label} must not change when a constant is added to the target, which is centred.")
@@ -129,5 +147,11 @@ def _tried(formula: Formula, sums: list[Any]) -> float:
     try:
         with np.errstate(all="ignore"):
             return float(formula(np.array(sums, float)))
-    except (ArithmeticError, ValueError):
+    except (ArithmeticError, ValueError, IndexError):
         return math.nan
+
+
+@functools.cache
+def _takes(formula: Formula, shape: tuple[int, ...]) -> bool:
+    """Compiled code checks no bounds and passes on no error, so a formula is tried on each width beforehand."""
+    return math.isfinite(_tried(formula, np.arange(1, 1 + math.prod(shape)).reshape(shape).tolist()))

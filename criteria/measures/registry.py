@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from criteria.errors import InputError
 from criteria.measures.arithmetic import Sums
 from criteria.measures.built_in import BUILT_IN
 from criteria.measures.criterion import Criterion, Task
+from criteria.settings import Context, Form
 
 CRITERIA: dict[str, Criterion] = {criterion.key: criterion for criterion in BUILT_IN}
 
@@ -20,8 +22,6 @@ def register(criterion: Criterion) -> Criterion:
         raise InputError(f"The key {criterion.key!r} must be made of lower-case letters, digits and underscores.")
     if any(criterion.key == built_in.key for built_in in BUILT_IN):
         raise InputError(f"{criterion.key!r} is a built-in criterion. Choose another key.")
-    if (criterion.impurity is None) == (criterion.statistic is None):
-        raise InputError(f"Give {criterion.key!r} either an impurity (of a node) or a statistic (of a split).")
     criterion.check_formula()
     CRITERIA[criterion.key] = criterion
     return criterion
@@ -43,6 +43,25 @@ def find_all(keys: str | Criterion | Iterable[str | Criterion]) -> tuple[Criteri
 def defaults(task: Task) -> tuple[Criterion, ...]:
     """The criteria shown until others are asked for."""
     return tuple(criterion for criterion in CRITERIA.values() if criterion.default and criterion.task == task)
+
+
+class ByKey(Form):
+    """A setting whose value is a criterion."""
+
+    def wanted(self, value: Any) -> str | None:
+        return None if isinstance(value, Criterion) else "a criterion"
+
+    def read(self, text: str, table: Context) -> Criterion:
+        return find(text.lower())
+
+    def write(self, value: Criterion, table: Context) -> str:
+        return value.key
+
+    def saved(self, value: Criterion) -> str:
+        return value.key
+
+    def restored(self, saved: str) -> Criterion:
+        return find(saved)
 
 
 def refuse(criterion: Criterion, obstacle: str | None) -> None:

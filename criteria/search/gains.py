@@ -1,16 +1,17 @@
 """Every feature's best split at one node, under each criterion."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from criteria.dataset.dataset import Dataset
+from criteria.dataset.targets import Target
 from criteria.errors import InputError
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import defaults, find_all
-from criteria.search.searcher import Searcher, pick, require_fit, rule_for
+from criteria.search.searcher import Constraints, Searcher, pick, require_fit, rule_for
 from criteria.search.splits import Split
 
 Keys = str | Criterion | Iterable[str | Criterion]
@@ -24,18 +25,18 @@ class Tally:
     rows: np.ndarray
     counts: np.ndarray
     """A row of sums for each branch, before class weights. A numeric target is centred on `centre`."""
-    scale: np.ndarray
+    outcome: Target
     centre: float = 0.0
 
     @property
     def sums(self) -> np.ndarray:
         """What a criterion is given: the counts times the class weights."""
-        return self.counts * self.scale
+        return self.counts * self.outcome.scale
 
     @property
-    def means(self) -> np.ndarray:
-        """Each branch's mean of a numeric target."""
-        return self.centre + self.counts[:, 1] / self.counts[:, 0]
+    def answers(self) -> np.ndarray:
+        """What each branch would predict."""
+        return self.outcome.answers(self.sums, self.centre)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,7 @@ class Gains:
     """The candidates of one node: for each criterion, one for each feature, in column order."""
 
     data: Dataset
+    constraints: Constraints
     candidates: dict[Criterion, tuple[Candidate, ...]]
 
     @property
@@ -92,6 +94,10 @@ class Gains:
     def winner(self, criterion: Criterion) -> Candidate | None:
         """The best candidate, even if it gains nothing. None if no feature can split."""
         return next((candidate for candidate in self.candidates[criterion] if candidate.winner), None)
+
+    def is_approximate(self, criterion: Criterion) -> bool:
+        """Whether a better split than the winner may have been missed, on any feature."""
+        return any(candidate.approximate for candidate in self.candidates[criterion])
 
     def to_frame(self) -> pd.DataFrame:
         records = [
@@ -120,11 +126,15 @@ def find_gains(data: Dataset, by: Keys | None = None, *, multiway: bool = False,
         raise InputError("Name at least one criterion.")
     if min_samples_leaf < 1:
         raise InputError(f"min_samples_leaf is {min_samples_leaf}; it must be at least 1.")
+    return gains_under(data, criteria, Constraints(multiway, min_samples_leaf))
+
+
+def gains_under(data: Dataset, criteria: Sequence[Criterion], constraints: Constraints) -> Gains:
     for criterion in criteria:
-        require_fit(data, criterion, multiway)
+        require_fit(data, criterion, constraints.multiway)
     searcher = Searcher(data)
     tallies: dict[tuple[int, int], Tally] = {}
-    return Gains(data, {c: _candidates(searcher, c, multiway, min_samples_leaf, tallies) for c in criteria})
+    return Gains(data, constraints, {c: _candidates(searcher, c, constraints, tallies) for c in criteria})
 
 
 def gain_table(
@@ -135,10 +145,10 @@ def gain_table(
 
 
 def _candidates(
-    searcher: Searcher, criterion: Criterion, multiway: bool, min_leaf: int, tallies: dict[tuple[int, int], Tally]
+    searcher: Searcher, criterion: Criterion, constraints: Constraints, tallies: dict[tuple[int, int], Tally]
 ) -> tuple[Candidate, ...]:
     """`tallies` holds the cuts already counted, since criteria often agree."""
-    rule, table, root = rule_for(criterion, multiway, min_leaf), searcher.table, searcher.root[0]
+    rule, table, root = rule_for(criterion, constraints), searcher.table, searcher.root[0]
     found, eligible, best, winners = searcher.search(rule, table, root, winner_only=False)
     can_split, cuts = found.gains[0] > -np.inf, found.cuts[0].tolist()
     new = np.array([f for f in np.flatnonzero(can_split) if (f, cuts[f]) not in tallies], np.int64)
@@ -146,10 +156,10 @@ def _candidates(
     for i, f in enumerate(new.tolist()):
         own = slice(runs.first[i], runs.first[i + 1])
         counts = np.zeros((runs.n_branches[i], len(searcher.target.scale)))
-        np.add.at(counts, runs.branches[own], searcher.sum_slices(table.order[f], runs.starts[own], runs.ends[own]))
+        np.add.at(counts, runs.branches[own], searcher.sum_slices(table.rows_by(f), runs.starts[own], runs.ends[own]))
         rows = np.bincount(runs.branches[own], runs.ends[own] - runs.starts[own]).astype(int)
         split = searcher.split_of(table, runs, i, f)
-        tallies[f, cuts[f]] = Tally(split, rows, counts, searcher.target.scale, float(root.means[0]))
+        tallies[f, cuts[f]] = Tally(split, rows, counts, searcher.data.outcome, float(root.means[0]))
     gains = np.where(can_split, found.scores[0], 0.0)
     ranks, tie = _ranks(gains, can_split, eligible[0], found.tolerances[0]), best.sum() > 1
     return tuple(

@@ -1,5 +1,6 @@
 """A dataset made ready for the kernels. The gain table, the sweep and the grower all search through this."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,13 +8,15 @@ import numpy as np
 
 from criteria.dataset.dataset import Dataset
 from criteria.errors import InputError
-from criteria.kernels import cuts, dividing, sums
+from criteria.kernels import dividing, sums
 from criteria.kernels.compiling import address
-from criteria.kernels.cuts import Cuts, Slices, Sorted
+from criteria.kernels.cuts import Cuts, Slices, Sorted, judge, search
 from criteria.kernels.dividing import Runs
+from criteria.kernels.rules import Rule
 from criteria.kernels.scratch import Scratch, new_scratch
-from criteria.kernels.sums import Rule, Target
+from criteria.kernels.sums import Answers
 from criteria.kernels.threads import share
+from criteria.measures.arithmetic import TIE
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import refuse
 from criteria.search.splits import Grouping, Presence, Split, Threshold, threshold_between
@@ -21,25 +24,47 @@ from criteria.search.splits import Grouping, Presence, Split, Threshold, thresho
 _NO_FLOATS, _NO_LABELS = np.empty(0), np.empty(0, np.uint8)
 
 
-class Result(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Constraints:
+    """Which splits a search may choose from."""
+
+    multiway: bool = False
+    min_rows: int = 1
+    min_weight: float = 0.0
+
+
+FREE = Constraints()
+
+
+class Judged(NamedTuple):
     found: Cuts
     eligible: np.ndarray
     best: np.ndarray
     winners: np.ndarray
 
 
-def rule_for(criterion: Criterion, multiway: bool = False, min_leaf: int = 1, *, searching: bool = True) -> Rule:
+def judged(rule: Rule, found: Cuts) -> Judged:
+    shape = found.gains.shape
+    result = Judged(found, np.empty(shape, bool), np.empty(shape, bool), np.empty(shape[0], np.int64))
+    judge(rule, *result)
+    return result
+
+
+def rule_for(criterion: Criterion, constraints: Constraints = FREE, *, searching: bool = True) -> Rule:
     """Without `searching`, the rule scores every cut by the criterion itself, even if another one picks its cuts."""
     cutter = criterion.cut_by if searching and criterion.cut_by else criterion
+    has_final = cutter is not criterion
     return Rule(
         impurity=address(cutter) if cutter.impurity else 0,
         statistic=address(cutter) if cutter.statistic else 0,
-        final=address(criterion) if cutter is not criterion else 0,
+        final=address(criterion) if has_final else 0,
+        final_is_impurity=has_final and criterion.impurity is not None,
         numeric=cutter.numeric,
         concave=bool(cutter.concave),
         grows_with_rows=bool(cutter.grows_with_rows),
-        multiway=bool(multiway),
-        min_leaf=int(min_leaf),
+        multiway=bool(constraints.multiway),
+        min_rows=int(constraints.min_rows),
+        min_weight=constraints.min_weight * (1 - TIE),
     )
 
 
@@ -63,9 +88,9 @@ class Searcher:
         if not data.n_rows:
             raise InputError("There are no rows to split.")
         self.data = data
-        labels, values = (data.y, _NO_FLOATS) if data.classes else (_NO_LABELS, data.y)
+        labels, values = (data.y, _NO_FLOATS) if data.y.dtype == _NO_LABELS.dtype else (_NO_LABELS, data.y)
         bits = sums.packed(labels if len(data.classes) == 2 else _NO_LABELS)
-        self.target = Target(labels, bits, values, _NO_FLOATS if data.weights is None else data.weights, data.scale)
+        self.target = Answers(labels, bits, values, _NO_FLOATS if data.weights is None else data.weights, data.scale)
         self.most_runs = np.array([max(len(feature.levels) + 1, 3) for feature in data.columns.features])
         self._scratches: dict[int, Scratch] = {}
 
@@ -81,9 +106,13 @@ class Searcher:
     def table_of(self, copies: np.ndarray) -> Sorted:
         """`copies` has a byte for each row of the frame, and adds up to the rows in use."""
         whole = self.data.columns.sorted
-        order = np.empty((len(whole.order), self.data.n_rows), np.uint32)
-        share(lambda _, a, b: dividing.keep_rows(whole.order[a:b], order[a:b], copies), len(order), whole.order.size)
-        return whole._replace(order=order, repeats=whole.repeats | (copies.max() > 1))
+        order = np.empty((len(whole.order_slots), self.data.n_rows), np.uint32)
+
+        def work(_thread: int, start: int, stop: int) -> None:
+            dividing.keep_rows(whole.order, whole.order_slots[start:stop], order[start:stop], copies)
+
+        share(work, len(order), whole.n_cells)
+        return whole.with_order(order)._replace(repeats=whole.repeats | (copies.max() > 1))
 
     def scratch(self, thread: int) -> Scratch:
         if thread not in self._scratches:
@@ -108,8 +137,8 @@ class Searcher:
         sums.sum_slices(self.target, rows, starts, ends, self.root[0].means[0], result)
         return result
 
-    def search(self, rule: Rule, table: Sorted, nodes: Slices, winner_only: bool) -> Result:
-        shape = len(nodes.starts), len(table.order)
+    def search(self, rule: Rule, table: Sorted, nodes: Slices, winner_only: bool) -> Judged:
+        shape = len(nodes.starts), len(table.order_slots)
         found = Cuts(
             np.empty(shape), np.empty(shape), np.empty(shape, np.int64), np.empty(shape, bool), np.empty(shape[0])
         )
@@ -118,12 +147,10 @@ class Searcher:
         floors = np.full(shape[0], -np.inf) if winner_only and not rule.final else _NO_FLOATS
 
         def work(thread: int, start: int, stop: int) -> None:
-            cuts.search(rule, self.target, table, nodes, floors, start, stop, self.scratch(thread), found)
+            search(rule, self.target, table, nodes, floors, start, stop, self.scratch(thread), found)
 
-        share(work, shape[1], table.order.size)
-        result = Result(found, np.empty(shape, bool), np.empty(shape, bool), np.empty(shape[0], np.int64))
-        cuts.judge(rule, *result)
-        return result
+        share(work, shape[1], table.n_cells)
+        return judged(rule, found)
 
     def spell_out(self, rule: Rule, table: Sorted, nodes: Slices, features: np.ndarray, cuts: np.ndarray) -> Runs:
         """The runs of one cut for each of `nodes`."""
@@ -135,7 +162,7 @@ class Searcher:
     def split_of(self, table: Sorted, runs: Runs, cut: int, position: int) -> Split:
         """The question that one spelled-out cut of the feature at `position` asks."""
         feature, values = self.data.columns.features[position], self.data.columns.values[position]
-        rows, first, last = table.order[position], runs.first[cut], runs.first[cut + 1]
+        rows, first, last = table.rows_by(position), runs.first[cut], runs.first[cut + 1]
         if feature.kind != "category":
             middle, present, end = runs.ends[first:last].tolist()
             if middle == present:

@@ -8,7 +8,8 @@ from numbers import Integral
 
 from criteria.dataset.features import DAY, SECOND, Feature
 from criteria.errors import InputError
-from criteria.formats import abridged, listed
+from criteria.formats import abridged, listed, spelled
+from criteria.measures.criterion import Shape
 
 _DECIMAL = Context(prec=40)
 _FURTHEST = {"number": math.inf, "date": 2.0**62}
@@ -16,34 +17,43 @@ _FURTHEST = {"number": math.inf, "date": 2.0**62}
 
 def one_of(names: list[str], or_missing: bool, most: int | None = None) -> str:
     """`a, b or missing`. However many names are left out, missing is not. A level of that name is quoted."""
-    names = ["“missing”" if name == "missing" else name for name in names]
-    return listed([*abridged(names, most), *["missing"] * or_missing], "or")
+    names = abridged(("“missing”" if name == "missing" else name for name in names), most)
+    return listed([*names, "missing"] if or_missing else names, "or")
 
 
 class _Question:
     __slots__ = ()
     feature: Feature
 
-    def answers(self, most: int | None = None) -> tuple[str, ...]:
-        """What each branch's rows answer, naming at most about `most` levels."""
+    def answer(self, branch: int, most: int | None = None) -> str:
+        """What a branch's rows answer, naming at most about `most` levels."""
         raise NotImplementedError
 
     @property
     def n_branches(self) -> int:
         return 2
 
+    @property
+    def shapes(self) -> set[Shape]:
+        return set()
+
     def mentions(self, value: float) -> bool:
         """Whether the question names a branch for this value, which is not missing."""
         return True
 
+    def condition(self, branch: int, most: int | None = None) -> str:
+        """An answer as a statement: `Age ≤ 30`, `Home is rent or other`."""
+        return f"{self.feature.name} is {self.answer(branch, most)}"
+
+    def answers(self, most: int | None = None) -> tuple[str, ...]:
+        return tuple(self.answer(branch, most) for branch in range(self.n_branches))
+
     def conditions(self, most: int | None = None) -> tuple[str, ...]:
-        """The answers as statements: `Age ≤ 30`, `Home is rent or other`."""
-        verb = "" if isinstance(self, Threshold) else "is "
-        return tuple(f"{self.feature.name} {verb}{answer}" for answer in self.answers(most))
+        return tuple(self.condition(branch, most) for branch in range(self.n_branches))
 
     def text(self, most: int | None = None) -> str:
         """The whole split in one line."""
-        return self.conditions(most)[0]
+        return self.condition(0, most)
 
     def __str__(self) -> str:
         return self.text()
@@ -57,9 +67,16 @@ class Threshold(_Question):
     threshold: float
     missing: int | None = None
 
-    def answers(self, most: int | None = None) -> tuple[str, ...]:
-        value = self.feature.text(self.threshold)
-        return tuple(f"{sign} {value}" + " or missing" * (branch == self.missing) for branch, sign in enumerate("≤>"))
+    @property
+    def shapes(self) -> set[Shape]:
+        return {"threshold"}
+
+    def answer(self, branch: int, most: int | None = None) -> str:
+        known = f"{'≤>'[branch]} {self.feature.text(self.threshold)}"
+        return f"{known} or missing" if branch == self.missing else known
+
+    def condition(self, branch: int, most: int | None = None) -> str:
+        return f"{self.feature.name} {self.answer(branch)}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,11 +89,11 @@ class Presence(_Question):
     def missing(self) -> int:
         return 1
 
-    def answers(self, most: int | None = None) -> tuple[str, ...]:
-        return "present", "missing"
+    def answer(self, branch: int, most: int | None = None) -> str:
+        return ("present", "missing")[branch]
 
     def text(self, most: int | None = None) -> str:
-        return self.conditions()[1]
+        return self.condition(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,17 +108,22 @@ class Grouping(_Question):
     def n_branches(self) -> int:
         return len(self.groups)
 
+    @property
+    def shapes(self) -> set[Shape]:
+        fits: dict[Shape, bool] = {"two groups": self.n_branches == 2, "each level": max(map(len, self.groups)) == 1}
+        return {shape for shape, does_fit in fits.items() if does_fit}
+
     def mentions(self, value: float) -> bool:
         return any(value in group for group in self.groups)
 
-    def answers(self, most: int | None = None) -> tuple[str, ...]:
-        names = [[self.feature.text(level) for level in group] for group in self.groups]
-        return tuple(one_of(own, branch == self.missing, most) for branch, own in enumerate(names))
+    def answer(self, branch: int, most: int | None = None) -> str:
+        return one_of(spelled(self.groups[branch], self.feature.text, most), branch == self.missing, most)
 
     def text(self, most: int | None = None) -> str:
-        if self.n_branches > 2:
-            return f"{self.feature.name}: {' | '.join(abridged(self.answers(most), most))}"
-        return self.conditions(most)[len(self.groups[1]) < len(self.groups[0])]
+        if self.n_branches == 2:
+            return self.condition(int(len(self.groups[1]) < len(self.groups[0])), most)
+        answers = spelled(range(self.n_branches), lambda branch: self.answer(branch, most), most)
+        return f"{self.feature.name}: {' | '.join(abridged(answers, most))}"
 
 
 Split = Threshold | Presence | Grouping

@@ -1,6 +1,6 @@
 """Every threshold of one feature at one node, scored under each criterion. Nothing is skipped, only thinned after."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,10 +8,11 @@ import numpy as np
 
 from criteria.dataset.dataset import Dataset
 from criteria.dataset.features import Feature
+from criteria.kernels.cuts import Cuts, score_cuts
+from criteria.kernels.rules import Rule
 from criteria.kernels.scratch import TOTAL
-from criteria.kernels.sums import score_cuts
 from criteria.measures.criterion import Criterion
-from criteria.search.searcher import Searcher, rule_for
+from criteria.search.searcher import FREE, Constraints, Searcher, judged, rule_for
 from criteria.search.splits import threshold_between
 
 _CHUNK = 65_536
@@ -29,8 +30,11 @@ class Sweep:
     left_counts: np.ndarray
     total: np.ndarray
     gains: dict[Criterion, np.ndarray]
+    allowed: np.ndarray
+    best: dict[Criterion, np.ndarray]
+    """Which cuts tie for the highest gain among those allowed."""
     n_best: dict[Criterion, int]
-    """How many allowed cuts, before thinning, tie for the highest gain."""
+    """How many thresholds do, before thinning."""
     centre: float
 
 
@@ -38,14 +42,14 @@ def sweep(
     data: Dataset,
     name: str,
     criteria: Sequence[Criterion],
+    constraints: Constraints = FREE,
     *,
-    min_samples_leaf: int = 1,
     keep: Sequence[float] = (),
     most: int = 300,
 ) -> Sweep:
     """Past `most` thresholds, each stretch keeps its peaks, and the cuts that the thresholds in `keep` make stay."""
     position, searcher = data.columns.position(name), Searcher(data)
-    feature, order = data.columns.features[position], data.columns.sorted.order[position]
+    feature, order = data.columns.features[position], data.columns.sorted.rows_by(position)
     in_use = np.zeros(len(data.y), bool)
     in_use[data.rows] = True
     rows = order[in_use[order]]
@@ -54,20 +58,33 @@ def sweep(
     cuts = np.flatnonzero(values[1:present] != values[: max(present - 1, 0)]) + 1
     known, absent = searcher.sum_slices(rows, np.array([0, present]), np.array([present, len(rows)]))
     sides = np.array([0, 1] if present < len(rows) else [0])
-    gains = _score_all(searcher, rows, cuts, known + absent, sides[:, None] * absent, criteria)
+    left_rows, extras, total = cuts + sides[:, None] * (len(rows) - present), sides[:, None] * absent, known + absent
+    rules = {criterion: rule_for(criterion, constraints, searching=False) for criterion in criteria}
+    gains, allowed = _score_all(searcher, rows, left_rows, total, extras, rules)
+    best = {c: _best(rules[c], gain, allowed, c.tolerance(total * data.scale)) for c, gain in gains.items()}
 
-    left_rows = cuts + sides[:, None] * (len(rows) - present)
-    allowed = np.minimum(left_rows, len(rows) - left_rows) >= min_samples_leaf
-    n_best = {}
-    for criterion, gain in gains.items():
-        top = gain[allowed].max(initial=0) - criterion.tolerance((known + absent) * data.scale)
-        n_best[criterion] = int(np.count_nonzero(((gain >= top) & allowed).any(axis=0)))
     wanted = np.searchsorted(cuts, np.searchsorted(values[:present], keep, side="right"))
     shown = _thinned(values[cuts], list(gains.values()), wanted, most)
-    lefts = _running_sums(searcher, rows, 0, cuts[shown]) + sides[:, None, None] * absent
-    thresholds = [threshold_between(feature, float(values[cut - 1]), float(values[cut])) for cut in cuts[shown]]
-    gains, centre = {c: gain[:, shown] for c, gain in gains.items()}, float(searcher.root[0].means[0])
-    return Sweep(feature, thresholds, len(cuts), left_rows[:, shown], lefts, known + absent, gains, n_best, centre)
+    return Sweep(
+        feature,
+        thresholds=[threshold_between(feature, float(values[cut - 1]), float(values[cut])) for cut in cuts[shown]],
+        n_thresholds=len(cuts),
+        left_rows=left_rows[:, shown],
+        left_counts=_running_sums(searcher, rows, 0, cuts[shown]) + extras[:, None],
+        total=total,
+        gains={criterion: gain[:, shown] for criterion, gain in gains.items()},
+        allowed=allowed[:, shown],
+        best={criterion: tied[:, shown] for criterion, tied in best.items()},
+        n_best={criterion: int(np.count_nonzero(tied.any(axis=0))) for criterion, tied in best.items()},
+        centre=float(searcher.root[0].means[0]),
+    )
+
+
+def _best(rule: Rule, gains: np.ndarray, allowed: np.ndarray, tolerance: float) -> np.ndarray:
+    """Cuts are judged as features are."""
+    rivals = np.where(allowed, gains, -np.inf).reshape(1, -1)
+    found = Cuts(rivals, rivals, np.empty((1, 0), np.int64), np.empty((1, 0), bool), np.array([tolerance], float))
+    return judged(rule, found).best.reshape(gains.shape)
 
 
 def _running_sums(searcher: Searcher, rows: np.ndarray, start: int, cuts: np.ndarray) -> np.ndarray:
@@ -77,23 +94,26 @@ def _running_sums(searcher: Searcher, rows: np.ndarray, start: int, cuts: np.nda
 def _score_all(
     searcher: Searcher,
     rows: np.ndarray,
-    cuts: np.ndarray,
+    left_rows: np.ndarray,
     total: np.ndarray,
     extras: np.ndarray,
-    criteria: Sequence[Criterion],
-) -> dict[Criterion, np.ndarray]:
-    """In chunks, since a row of counts for every threshold could outgrow the table."""
-    gains, scratch = {criterion: np.empty((len(extras), len(cuts))) for criterion in criteria}, searcher.scratch(0)
+    rules: Mapping[Criterion, Rule],
+) -> tuple[dict[Criterion, np.ndarray], np.ndarray]:
+    """The gains, and which cuts are allowed. In chunks, since a row of counts for each could outgrow the table."""
+    gains, allowed = {criterion: np.empty(left_rows.shape) for criterion in rules}, np.empty(left_rows.shape, bool)
+    cuts, scratch, scale = left_rows[0], searcher.scratch(0), searcher.target.scale
     scratch.vectors[TOTAL], before, start = total, np.zeros_like(total), 0
     for first in range(0, len(cuts), _CHUNK):
         part = slice(first, first + _CHUNK)
         lefts = before + _running_sums(searcher, rows, start, cuts[part])
         for side, extra in enumerate(extras):
-            for criterion, gain in gains.items():
-                rule = rule_for(criterion, searching=False)
-                score_cuts(rule, searcher.target.scale, lefts + extra, scratch, gain[side, part])
+            sizes = left_rows[side, part], len(rows)
+            for criterion, rule in rules.items():
+                score_cuts(
+                    rule, scale, lefts + extra, *sizes, scratch, gains[criterion][side, part], allowed[side, part]
+                )
         before, start = lefts[-1], cuts[part][-1]
-    return gains
+    return gains, allowed
 
 
 def _thinned(values: np.ndarray, gains: list[np.ndarray], wanted: np.ndarray, most: int) -> np.ndarray:

@@ -1,15 +1,15 @@
 """Where criteria grow different trees from the same rows."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
 
 import numpy as np
 
 from criteria.dataset.dataset import Dataset
 from criteria.measures.criterion import Criterion
 from criteria.progress import Progress, tracked
-from criteria.search.gains import Gains, find_gains
+from criteria.search.gains import Gains, gains_under
 from criteria.search.splits import Split
 from criteria.tree.growing import grow_with
 from criteria.tree.nodes import NodeId, Path
@@ -22,7 +22,7 @@ MOST_NODES = 255
 @dataclass(frozen=True, eq=False)
 class Agreement:
     trees: Mapping[Criterion, Tree]
-    shared: frozenset[Path]
+    shared: Mapping[Criterion, Set[NodeId]]
     """The nodes that hold the same rows in every tree, and where every tree does the same."""
     first_disagreement: Path | None
     predictions: Mapping[Criterion, np.ndarray]
@@ -31,27 +31,25 @@ class Agreement:
     """Which of the rows in use do not get the same prediction from every tree."""
 
 
-def _split_at(tree: Tree, node: NodeId) -> Split | None:
-    return tree.flat.split(node, tree.features) if tree.flat.nodes["n_children"][node] else None
-
-
-def compare_trees(data: Dataset, trees: Mapping[Criterion, Tree]) -> Agreement:
-    shared, first = set(), None
-    waiting: list[tuple[Path, list[NodeId]]] = [((), [0] * len(trees))]
-    for path, nodes in waiting:
-        split, *others = (_split_at(tree, node) for tree, node in zip(trees.values(), nodes, strict=True))
+def compare_trees(data: Dataset, *rivals: Tree) -> Agreement:
+    """One tree for each criterion."""
+    trees = {tree.criterion: tree for tree in rivals}
+    shared: dict[Criterion, set[NodeId]] = {criterion: set() for criterion in trees}
+    first, waiting = None, [(0,) * len(trees)]
+    for nodes in waiting:
+        split, *others = (tree.split(node) for tree, node in zip(trees.values(), nodes, strict=True))
         if any(other != split for other in others):
-            first = path if first is None else first
+            first = next(iter(trees.values())).path(nodes[0]) if first is None else first
             continue
-        shared.add(path)
-        firsts = [int(tree.flat.nodes["first_child"][n]) for tree, n in zip(trees.values(), nodes, strict=True)]
-        waiting += [((*path, b), [child + b for child in firsts]) for b in range(split.n_branches if split else 0)]
+        for own, node in zip(shared.values(), nodes, strict=True):
+            own.add(node)
+        waiting += zip(*(tree.children(node) for tree, node in zip(trees.values(), nodes, strict=True)), strict=True)
     predictions = {criterion: tree.answers[tree.leaves_of(data)] for criterion, tree in trees.items()}
     one, *rest = predictions.values()
     differing = np.zeros(data.n_rows, bool)
     for other in rest:
         differing |= ~np.isclose(one, other, rtol=1e-12, atol=0)
-    return Agreement(trees, frozenset(shared), first, predictions, differing)
+    return Agreement(trees, shared, first, predictions, differing)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,14 +69,14 @@ class Opinions:
 
 
 def second_opinions(
-    data: Dataset, tree: Tree, criteria: Sequence[Criterion], progress: Progress = None
+    data: Dataset, tree: Tree, criteria: Sequence[Criterion], *, progress: Progress = None
 ) -> list[Opinions]:
     """Ask each criterion at the tree's forks: all of them, or the `MOST_NODES` nearest the root."""
     verdicts: dict[Criterion, list[str]] = {criterion: [] for criterion in criteria}
-    forks = tree.flat.forks[:MOST_NODES].tolist()
+    forks = tree.forks[:MOST_NODES].tolist()
     for fork, gains in zip(tracked(forks, progress), _gains_at(data, tree, forks, criteria), strict=True):
         for criterion in criteria:
-            verdicts[criterion].append(_opinion(gains, criterion, _split_at(tree, fork)))
+            verdicts[criterion].append(_opinion(gains, criterion, tree.split(fork)))
     return [
         Opinions(
             criterion,
@@ -92,10 +90,9 @@ def second_opinions(
 
 
 def _gains_at(data: Dataset, tree: Tree, forks: list[NodeId], criteria: Sequence[Criterion]) -> Iterator[Gains]:
-    leaves, growth = tree.leaves_of(data), tree.recipe.growth
+    leaves, constraints = tree.leaves_of(data), tree.recipe.growth.constraints(data)
     for fork in forks:
-        here = replace(data, rows=data.rows[tree.flat.below(fork)[leaves]])
-        yield find_gains(here, criteria, multiway=growth.multiway, min_samples_leaf=growth.min_samples_leaf)
+        yield gains_under(tree.data_at(data, fork, leaves), criteria, constraints)
 
 
 def _opinion(gains: Gains, criterion: Criterion, split: Split | None) -> str:
@@ -120,7 +117,7 @@ class Timing:
 
 
 def time_criteria(
-    data: Dataset, criteria: Sequence[Criterion], growth: Growth, rounds: int = 7, progress: Progress = None
+    data: Dataset, criteria: Sequence[Criterion], growth: Growth, *, rounds: int = 7, progress: Progress = None
 ) -> list[Timing]:
     """Criteria take turns, so that a busy moment hits them alike. A first, untimed round sorts and compiles."""
     leaves = [grow_with(data, criterion, growth).n_leaves for criterion in criteria]

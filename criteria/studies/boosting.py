@@ -91,7 +91,7 @@ def boost(train: Dataset, test: Dataset, progress: Progress = None) -> Boosted:
 
     if train.n_rows < 2 * _FOLDS:
         raise InputError(f"A {_FOLDS}-fold search needs {2 * _FOLDS} training rows, and there are {train.n_rows}.")
-    x, y, metric = native_frame(train), train.y[train.rows], accuracy_score if train.classes else r2_score
+    x, y, metric = native_frame(train), train.answers, accuracy_score if train.classes else r2_score
     splitter = StratifiedKFold if train.classes and np.bincount(y).max() >= _FOLDS else KFold
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # a rare class
         fits = list(product(range(len(LEARNING_RATES)), splitter(_FOLDS).split(x, y)))

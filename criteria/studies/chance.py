@@ -9,7 +9,7 @@ import pandas as pd
 from criteria.dataset.dataset import Dataset
 from criteria.measures.criterion import Criterion
 from criteria.progress import Progress, tracked
-from criteria.search.searcher import Searcher, rule_for
+from criteria.search.searcher import FREE, Constraints, Searcher, rule_for
 
 SHUFFLES = 20
 RESAMPLES = 200
@@ -18,19 +18,18 @@ RESAMPLES = 200
 def chance_gains(
     data: Dataset,
     criteria: Sequence[Criterion],
+    constraints: Constraints = FREE,
     *,
-    multiway: bool = False,
-    min_samples_leaf: int = 1,
     shuffles: int = SHUFFLES,
     seed: int = 0,
     progress: Progress = None,
 ) -> pd.DataFrame:
     """Each feature's mean best gain when the targets are shuffled among the rows. A column for each criterion's key."""
     random, table = np.random.default_rng(seed), Searcher(data).table
-    rules = [rule_for(criterion, multiway, min_samples_leaf) for criterion in criteria]
+    rules = [rule_for(criterion, constraints) for criterion in criteria]
     totals, y = np.zeros((len(criteria), len(data.features))), data.y.copy()
     for _ in tracked(range(shuffles), progress):
-        y[data.rows] = random.permutation(data.y[data.rows])
+        y[data.rows] = random.permutation(data.answers)
         searcher = Searcher(replace(data, y=y))
         for total, rule in zip(totals, rules, strict=True):
             total += np.maximum(searcher.search(rule, table, searcher.root[0], winner_only=False).found.scores[0], 0)
@@ -40,16 +39,15 @@ def chance_gains(
 def stability(
     data: Dataset,
     criteria: Sequence[Criterion],
+    constraints: Constraints = FREE,
     *,
-    multiway: bool = False,
-    min_samples_leaf: int = 1,
     resamples: int = RESAMPLES,
     seed: int = 0,
     progress: Progress = None,
 ) -> pd.DataFrame:
     """The share of bootstrap resamples in which each feature wins. Tied features share a win; a gain of 0 is none."""
     random = np.random.default_rng(seed)
-    rules = [rule_for(criterion, multiway, min_samples_leaf) for criterion in criteria]
+    rules = [rule_for(criterion, constraints) for criterion in criteria]
     wins = np.zeros((len(criteria), len(data.features)))
     for _ in tracked(range(resamples), progress):
         draws = np.bincount(random.choice(data.rows, data.n_rows), minlength=len(data.y))

@@ -58,12 +58,8 @@ def scores(data: Dataset, predicted: np.ndarray) -> dict[str, float]:
     """By name. The first is the headline score."""
     from sklearn import metrics
 
-    actual = data.y[data.rows]
-    chosen = (
-        {"accuracy": metrics.accuracy_score, "balanced accuracy": metrics.balanced_accuracy_score}
-        if data.classes
-        else {"RMSE": metrics.root_mean_squared_error, "MAE": metrics.mean_absolute_error, "R²": metrics.r2_score}
-    )
+    actual = data.answers
+    chosen = {name: getattr(metrics, function) for name, function in data.outcome.metrics.items()}
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # classes absent from a small test set
         return {name: float(of(actual, predicted, sample_weight=data.row_weights)) for name, of in chosen.items()}
 
@@ -71,8 +67,6 @@ def scores(data: Dataset, predicted: np.ndarray) -> dict[str, float]:
 def evaluate(train: Dataset, test: Dataset, recipe: Recipe) -> Evaluation:
     tree = build(train, recipe).tree
     predicted = tree.answers[tree.leaves_of(test)]
-    constant = np.full(test.n_rows, train.counts.argmax() if train.classes else tree.answers[0])
+    constant = np.full(test.n_rows, train.outcome.answers(train.counts, tree.answers[0]))
     training = scores(train, tree.answers[tree.leaves_of(train)])
-    return Evaluation(
-        tree, test, test.y[test.rows], predicted, scores(test, predicted), scores(test, constant), training
-    )
+    return Evaluation(tree, test, test.answers, predicted, scores(test, predicted), scores(test, constant), training)

@@ -1,11 +1,12 @@
 """Cross-validated error along a tree's pruning path."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from criteria.dataset.dataset import Dataset
 from criteria.progress import Progress
+from criteria.settings import changed
 from criteria.studies.folds import cross_validation_folds
 from criteria.tree.building import build
 from criteria.tree.pruning import PruningPath, pruning_path
@@ -39,11 +40,11 @@ def typical_alphas(path: PruningPath) -> np.ndarray:
     return np.append(np.sqrt(path.alphas[:-1] * path.alphas[1:]), np.inf)
 
 
-def cross_validate_path(data: Dataset, path: PruningPath, seed: int = 0, progress: Progress = None) -> PruningErrors:
+def cross_validate_path(data: Dataset, path: PruningPath, *, seed: int = 0, progress: Progress = None) -> PruningErrors:
     """One tree is grown for each fold, and cut at every alpha."""
-    folds, recipe = cross_validation_folds(data, FOLDS, seed=seed), replace(path.tree.recipe, pruning=None)
+    folds, recipe = cross_validation_folds(data, FOLDS, seed=seed), changed(path.tree.recipe, alpha=None)
     errors = []
-    for trial in folds.trials(data, recipe.balanced, progress):
+    for trial in folds.trials(data, recipe, progress):
         tree = build(trial.train, recipe).tree
         lost = trial.losses(tree)
         errors.append(pruning_path(tree, path.cost).total(lost.at_nodes, typical_alphas(path)) / lost.weight)

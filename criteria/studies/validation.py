@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from criteria.dataset.dataset import Dataset
+from criteria.dataset.targets import Target
 from criteria.measures.criterion import Criterion
 from criteria.progress import Progress
 from criteria.studies.folds import Folds, cross_validation_folds
@@ -35,10 +36,11 @@ class Difference:
 @dataclass(frozen=True, eq=False)
 class Validation:
     folds: Folds
+    outcome: Target
     errors: dict[Criterion, np.ndarray]
     """For each fold, under the recipe."""
     by_depth: dict[Criterion, np.ndarray]
-    """The mean error of the automatic, unpruned tree at each depth from 0."""
+    """The mean error of the automatic tree at each depth from 0, unpruned and with no limit on leaves."""
 
     def differences(self) -> list[Difference]:
         """Nadeau and Bengio's corrected resampled t. Folds share training rows, so the plain variance of their mean,
@@ -67,15 +69,16 @@ def cross_validate(
 ) -> Validation:
     """The recipe under each criterion in turn. One deep tree for each fold is cut to every depth."""
     folds, limit = cross_validation_folds(data, k, repeats, seed), recipe.growth.max_depth
-    deep = replace(recipe.growth, max_depth=None if limit is None else max(limit, DEEPEST))
+    deep = replace(recipe.growth, max_depth=None if limit is None else max(limit, DEEPEST), max_leaves=None)
     errors: dict[Criterion, list[float]] = {criterion: [] for criterion in criteria}
     by_depth: dict[Criterion, list[np.ndarray]] = {criterion: [] for criterion in criteria}
-    for trial in folds.trials(data, recipe.balanced, progress):
+    for trial in folds.trials(data, recipe, progress):
         for criterion in criteria:
             tree = grow_with(trial.train, criterion, deep)
             by_depth[criterion].append(trial.losses(tree).by_depth(DEEPEST))
-            automatic = tree if limit is None else tree.cut(limit)
-            tree = build(trial.train, replace(recipe, criterion=criterion), automatic).tree
+            tree = build(trial.train, replace(recipe, criterion=criterion), tree.within(recipe.growth)).tree
             errors[criterion].append(trial.losses(tree).error)
     means = {criterion: np.mean(curves, axis=0) for criterion, curves in by_depth.items()}
-    return Validation(folds, {criterion: np.array(scores) for criterion, scores in errors.items()}, means)
+    return Validation(
+        folds, recipe.weigh(data).outcome, {criterion: np.array(scores) for criterion, scores in errors.items()}, means
+    )

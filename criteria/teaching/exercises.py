@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -138,7 +139,7 @@ def _threshold(gains: Gains) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class ExerciseKind:
     title: str
     holds: Callable[[Gains], bool]
     criteria: tuple[Criterion, Criterion]
@@ -147,15 +148,15 @@ class Kind:
 
 
 KINDS = {
-    "disagree": Kind("The criteria disagree", _disagree, (ENTROPY, MISCLASSIFICATION)),
-    "tie": Kind("An exact tie", _tie, (GINI, MISCLASSIFICATION)),
-    "zero": Kind("Zero misclassification gain", _zero, (GINI, MISCLASSIFICATION)),
-    "identifier": Kind("The identifier trap", _trap, (GAIN_RATIO, ENTROPY), "identifier"),
-    "threshold": Kind("A numeric threshold", _threshold, (GINI, ENTROPY), "number"),
+    "disagree": ExerciseKind("The criteria disagree", _disagree, (ENTROPY, MISCLASSIFICATION)),
+    "tie": ExerciseKind("An exact tie", _tie, (GINI, MISCLASSIFICATION)),
+    "zero": ExerciseKind("Zero misclassification gain", _zero, (GINI, MISCLASSIFICATION)),
+    "identifier": ExerciseKind("The identifier trap", _trap, (GAIN_RATIO, ENTROPY), "identifier"),
+    "threshold": ExerciseKind("A numeric threshold", _threshold, (GINI, ENTROPY), "number"),
 }
 
 
-def _draw_table(kind: Kind, seed: int, draw: Callable[[int], int]) -> pd.DataFrame:
+def _draw_table(kind: ExerciseKind, seed: int, draw: Callable[[int], int]) -> pd.DataFrame:
     target, identifier, (number, start, step), *categories = _STORIES[seed % len(_STORIES)]
     n_rows, columns = 8 + 2 * draw(3), {}
     if kind.first_column == "identifier":
@@ -185,7 +186,7 @@ def make_exercise(kind: str, seed: int) -> Exercise:
             return Exercise(kind, seed, gains, (*_root_questions(gains, chosen), *_tree_questions(*tree)))
 
 
-def _small_tree(data: Dataset, kind: Kind) -> tuple[Tree, Dataset] | None:
+def _small_tree(data: Dataset, kind: ExerciseKind) -> tuple[Tree, Dataset] | None:
     """Two levels, with a second question worth asking. An identifier is left out."""
     if kind.first_column == "identifier":
         data = Dataset.from_frame(data.frame, data.target, features=data.features[1:])
@@ -207,7 +208,7 @@ def _all_gains(gains: Gains, criterion: Criterion) -> str:
     return listed(f"{candidate.feature} {rounded(candidate.gain)}" for candidate in gains.ranked(criterion))
 
 
-def _root_questions(gains: Gains, kind: Kind) -> Iterator[Question]:
+def _root_questions(gains: Gains, kind: ExerciseKind) -> Iterator[Question]:
     data, unit = gains.data, {True: ", in bits", False: ""}
     for criterion in (GINI, ENTROPY):
         prompt = f"What is the impurity of the whole table under {criterion.name}{unit[criterion.in_bits]}?"
@@ -237,7 +238,7 @@ def _threshold_question(data: Dataset, criterion: Criterion, name: str) -> Choic
     return ChoiceQuestion(
         f"Which threshold on {name} is the best under {criterion.name}?",
         tuple(gains),
-        tuple(text for text, gain in gains.items() if gain >= max(gains.values()) - criterion.tolerance(data.counts)),
+        tuple(compress(gains, swept.best[criterion][0])),
         "Sort the rows by the number. Try the midpoint between each two neighbouring values.",
         f"The gains are {listed(f'{rounded(gain)} at {text}' for text, gain in gains.items())}.",
     )

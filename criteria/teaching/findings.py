@@ -20,7 +20,11 @@ def agreement_verdict(agreement: Agreement) -> Markup:
     if path is None:
         return say("{} grow exactly the same tree here.", who)
     tree = next(iter(agreement.trees.values()))
-    where = say("at depth {}, where {}", len(path), joined(rule_text(tree.steps(path), 3))) if path else "at the root"
+    where = (
+        say("at depth {}, where {}", len(path), joined(rule_text(tree, tree.nearest(path), 3), most=6))
+        if path
+        else "at the root"
+    )
     count = int(agreement.differing.sum())
     if not count:
         return say("{} first disagree {}, yet their trees predict the same for every row.", who, where)
@@ -80,7 +84,8 @@ def evaluation_verdict(evaluation: Evaluation) -> Markup:
 
 def optimism(recipe: Recipe) -> str | None:
     """A warning, if settings chosen while looking at all rows flatter a score on some of them."""
-    chosen = ["hand-made splits"] * bool(recipe.overrules) + ["pruning level"] * bool(recipe.pruning)
+    choices = {"hand-made splits": recipe.overrules, "pruning level": recipe.pruning.is_on}
+    chosen = [name for name, is_made in choices.items() if is_made]
     if not chosen:
         return None
     return f"This score may be optimistic: you chose the {' and the '.join(chosen)} with the test rows in view."

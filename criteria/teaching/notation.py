@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from criteria.teaching.phrases import say
 
-Cells = Sequence[Sequence[str]]
+TextRows = Sequence[Sequence[str]]
 """Rows, of which the first is the header."""
 
 _TEX_ESCAPES = {
@@ -23,12 +23,12 @@ def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|$&~!#])", r"\\\1", " ".join(text.split()))
 
 
-def markdown_table(cells: Cells) -> str:
+def markdown_table(cells: TextRows) -> str:
     header, *rows = (" | ".join(map(markdown_text, row)) for row in cells)
     return "\n".join(f"| {row} |" for row in (header, " | ".join(["---"] * len(cells[0])), *rows))
 
 
-def latex_table(cells: Cells) -> str:
+def latex_table(cells: TextRows) -> str:
     escapes = str.maketrans(_TEX_ESCAPES)
     header, *rows = (" & ".join(" ".join(cell.split()).translate(escapes) for cell in row) + r" \\" for row in cells)
     columns = "l" + "r" * (len(cells[0]) - 1)

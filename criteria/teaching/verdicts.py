@@ -128,7 +128,7 @@ def _needs_a_new_majority(criterion: Criterion) -> bool:
 
 def _why_nothing(data: Dataset, stalled: Sequence[Criterion]) -> Markup:
     if all(map(_needs_a_new_majority, stalled)):
-        majority = strong(data.class_names[(data.counts * data.scale).argmax()])
+        majority = strong(data.class_names[data.sums.argmax()])
         template = "{} {} nothing, because whatever the split, no branch has a class more common than {}."
         return say(template, all_named(stalled), _verb(stalled, "gain"), majority)
     alike = "mix of classes" if data.classes else "mean"
@@ -144,6 +144,9 @@ def _footnotes(gains: Gains) -> Iterator[Markup]:
         if winner and criterion.cut_by and top.gain > winner.gain and not top.eligible:
             template = "{} passes over {} ({}), because its {} gain is below the average of the features."
             yield say(template, named(criterion), strong(top.feature), rounded(top.gain), criterion.cut_by.name)
+    if unsure := dict.fromkeys(c.feature for own in gains.candidates.values() for c in own if c.approximate):
+        template = "{} {} too many levels to try every grouping, so a better split may exist."
+        yield say(template, joined(map(strong, unsure), most=3), "has" if len(unsure) == 1 else "have")
     for features, criteria in ties.items():
         rivals = joined(map(strong, features), most=4)
         yield say("Under {}, {} tie exactly, and the first column wins.", all_named(criteria, first=False), rivals)
@@ -155,7 +158,7 @@ def _lead(gains: Gains, winner: Candidate, tally: Tally) -> Markup:
         k, least, most = most_separated(tally.sums)
         effect = say("Its branches range from {} to {} {}.", percent(least), percent(most), strong(names[k]))
     else:
-        low, high = map(gains.data.mean_text, (tally.means.min(), tally.means.max()))
+        low, high = map(gains.data.answer_text, (tally.answers.min(), tally.answers.max()))
         effect = say("The mean {} of its branches ranges from {} to {}.", strong(gains.data.target), low, high)
     second = next((c for c in gains.ranked(winner.criterion) if c is not winner and c.tally), None)
     if second is None or winner.tied:
@@ -178,8 +181,8 @@ def reasons(gains: Gains, quoted: Criterion | None = None) -> list[Markup]:
         for (winner, tally), merit in zip(winners, rivals, strict=True):
             if not _undecided(gains, picks[tally.split]):
                 said.append(say("{} {}.", _split_name(tally.split, features.count(winner.feature) > 1), merit))
-    if said and gains.data.class_weights is not None:
-        said.append(say("These figures are weighted, to balance the classes."))
+    if said and gains.data.outcome.class_weights:
+        said.append(say("These figures count each row by the weight of its class."))
     if None in picks:
         said.append(_why_nothing(gains.data, [winner.criterion for winner in picks[None]]))
     return [*said, *_footnotes(gains)]

@@ -8,7 +8,7 @@ import numpy as np
 from markupsafe import Markup
 
 from criteria.dataset.dataset import Dataset
-from criteria.formats import Real, amount, rounded, tex_ratio, tex_result, tex_sum, tex_value
+from criteria.formats import Real, rounded, tex_ratio, tex_result, tex_sum, tex_value
 from criteria.measures.arithmetic import weight
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import find, refuse
@@ -32,7 +32,6 @@ class Step:
 class Worked:
     criterion: Criterion
     tally: Tally
-    classes: tuple[str, ...]
     steps: tuple[Step, ...]
 
     @property
@@ -40,19 +39,20 @@ class Worked:
         return self.steps[-1].value
 
     def elsewhere(self) -> str | None:
-        """The gain as other programs print it. They treat missing values differently, so only without any."""
-        if self.tally.split.missing is not None or not self.criterion.printouts:
+        """The gain as it is printed by the programs that make this split. They differ on missing values."""
+        printouts = [one for one in self.criterion.printouts if self.tally.split.shapes.intersection(one.shapes)]
+        if self.tally.split.missing is not None or not printouts:
             return None
-        rows = weight(self.tally.sums.sum(axis=0), self.criterion.numeric)
-        values = [(p, self.gain * p.factor * (rows if p.by_rows else 1)) for p in self.criterion.printouts]
+        rows = float(self.tally.outcome.weight(self.tally.sums).sum())
+        values = [(p, self.gain * p.factor * (rows if p.by_rows else 1)) for p in printouts]
         return "; ".join(f"{p.program} {rounded(value, 4)} ({p.wording})" for p, value in values) + "."
 
     def to_markdown(self) -> str:
-        return f"{markdown_table(counts_table(self.tally, self.classes))}\n\n{steps_markdown(self.steps)}\n"
+        return f"{markdown_table(counts_table(self.tally))}\n\n{steps_markdown(self.steps)}\n"
 
     def to_latex(self) -> str:
         steps = " \\\\\n".join(f"&\\text{{{step.label}}} && {step.latex}" for step in self.steps)
-        return f"{latex_table(counts_table(self.tally, self.classes))}\n\n\\begin{{align*}}\n{steps}\n\\end{{align*}}\n"
+        return f"{latex_table(counts_table(self.tally))}\n\n\\begin{{align*}}\n{steps}\n\\end{{align*}}\n"
 
     def _repr_markdown_(self) -> str:
         return self.to_markdown()
@@ -66,26 +66,19 @@ def steps_html(steps: Sequence[Step]) -> Markup:
     return Markup().join(say('<p class="ss-step"><b>{}</b> {}</p>', step.label, mathml(step.latex)) for step in steps)
 
 
-def counts_table(tally: Tally, classes: Sequence[str]) -> list[list[str]]:
-    """A header, the branches, and the parent. Real counts stand beside weighted ones."""
-    weighted = bool((tally.scale != 1).any())
-
-    def cells(rows: int, counts: np.ndarray) -> list[str]:
-        if not classes:
-            mean, rss = counts[1] / counts[0], max(counts[2] - counts[1] ** 2 / counts[0], 0)
-            spread = np.sqrt(tally.counts[:, 2].sum() / tally.counts[:, 0].sum())
-            return [amount(rows), rounded(tally.centre + mean, spread=spread), rounded(rss)]
-        pairs = [*zip(counts, counts * tally.scale, strict=True), (rows, counts @ tally.scale)]
-        return [f"{amount(real)} (weighs {amount(scaled)})" if weighted else amount(real) for real, scaled in pairs]
-
-    conditions = tally.split.conditions(6)
-    branches = zip(conditions[:MOST_BRANCHES], tally.rows, tally.counts, strict=False)
-    table = [[f"Branch {i}: {name}", *cells(rows, counts)] for i, (name, rows, counts) in enumerate(branches, start=1)]
-    if len(conditions) > MOST_BRANCHES:
-        rest = cells(tally.rows[MOST_BRANCHES:].sum(), tally.counts[MOST_BRANCHES:].sum(axis=0))
-        table.append([f"{len(conditions) - MOST_BRANCHES:,} more branches", *rest])
-    header = ["Node", *classes, "Rows"] if classes else ["Node", "Rows", "Mean", "RSS"]
-    return [header, *table, ["Parent", *cells(tally.rows.sum(), tally.counts.sum(axis=0))]]
+def counts_table(tally: Tally) -> list[list[str]]:
+    """A header, the branches, and the parent."""
+    split, total, shown = tally.split, tally.counts.sum(axis=0), min(tally.split.n_branches, MOST_BRANCHES)
+    nodes = {f"Branch {b + 1}: {split.condition(b, 6)}": slice(b, b + 1) for b in range(shown)}
+    if split.n_branches > shown:
+        nodes[f"{split.n_branches - shown:,} more branches"] = slice(shown, None)
+    nodes["Parent"] = slice(None)
+    cells = [
+        tally.outcome.table_cells(tally.rows[part].sum(), tally.counts[part].sum(axis=0), tally.centre, total)
+        for part in nodes.values()
+    ]
+    rows = ([name, *(cell for _, cell in own)] for name, own in zip(nodes, cells, strict=True))
+    return [["Node", *(heading for heading, _ in cells[0])], *rows]
 
 
 def _exactly(criterion: Criterion, sums: np.ndarray) -> np.ndarray:
@@ -132,9 +125,9 @@ def gain_steps(criterion: Criterion, sums: np.ndarray) -> tuple[Step, ...]:
     )
 
 
-def work_out(criterion: Criterion, tally: Tally, classes: list[str]) -> Worked:
-    refuse(criterion, criterion.obstacle(criterion.task, len(classes), tally.split.n_branches))
-    return Worked(criterion, tally, tuple(classes), gain_steps(criterion, tally.sums))
+def work_out(criterion: Criterion, tally: Tally) -> Worked:
+    refuse(criterion, criterion.obstacle(criterion.task, len(tally.outcome.classes), tally.split.n_branches))
+    return Worked(criterion, tally, gain_steps(criterion, tally.sums))
 
 
 def explain(
@@ -144,4 +137,4 @@ def explain(
     found = find(criterion)
     gains = find_gains(data, found, multiway=multiway)
     candidate = gains.winner(found) if feature is None else gains.of(found, feature)
-    return work_out(found, candidate.tally, data.class_names) if candidate and candidate.tally else None
+    return work_out(found, candidate.tally) if candidate and candidate.tally else None

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from criteria.dataset.features import Feature
+from criteria.dataset.targets import Target
 from criteria.kernels.routing import NODE, route
 from criteria.kernels.threads import share
 from criteria.search.splits import Grouping, Presence, Split, Threshold
@@ -105,10 +106,10 @@ class Flat:
             groups[branch].append(level)
         return Grouping(feature, tuple(map(tuple, groups)), missing)
 
-    def mark_largest(self, numeric: bool) -> "Flat":
+    def mark_largest(self, outcome: Target) -> "Flat":
         """Point each fork at its heaviest branch, the first of equals. The last step in making a tree."""
         if len(self.forks):
-            weights = self.sums[1:, 0] if numeric else self.sums[1:].sum(axis=1)
+            weights = outcome.weight(self.sums[1:])
             by_weight = np.lexsort((-weights, self.parents[1:])) + 1
             first = self.nodes["first_child"][self.forks]
             self.nodes["largest"][self.forks] = by_weight[first - 1] - first
@@ -118,7 +119,7 @@ class Flat:
         """With these nodes as leaves. Those that were leaves already keep their own reason."""
         nodes = self.nodes.copy()
         which = np.intersect1d(which, self.forks)
-        for name, value in (("n_children", 0), ("stop", stop), ("gain", 0), ("by_hand", False)):
+        for name, value in (("n_children", 0), ("stop", stop), ("gain", 0), ("by_hand", False), ("approximate", False)):
             nodes[name][which] = value
         return _reachable(nodes, self.sums, self.levels)
 

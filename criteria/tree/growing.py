@@ -1,5 +1,7 @@
 """Growing a tree, a whole depth at a time: search the open nodes, split them, and move their rows."""
 
+from typing import Any
+
 import numpy as np
 
 from criteria.dataset.dataset import Dataset
@@ -10,73 +12,71 @@ from criteria.kernels.routing import NODE
 from criteria.kernels.threads import share
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import defaults, find
-from criteria.search.searcher import Searcher, pick, require_fit, rule_for
+from criteria.search.searcher import Constraints, Searcher, pick, require_fit, rule_for
 from criteria.tree.flat import Flat, Questions, join, linked
 from criteria.tree.nodes import Stop
+from criteria.tree.ranking import past_the_limit, weighted_gains
 from criteria.tree.recipe import Growth, Recipe
 from criteria.tree.tree import Tree
 
 _OPEN = 0
 
 
-def grow(
-    data: Dataset,
-    criterion: str | Criterion | None = None,
-    *,
-    max_depth: int | None = None,
-    min_samples_leaf: int = 1,
-    min_samples_split: int = 2,
-    min_gain: float = 0.0,
-    multiway: bool = False,
-    split_on_zero_gain: bool = False,
-) -> Tree:
-    """The tree that takes the best split at every node. The criterion defaults to Gini, or squared error."""
-    growth = Growth(max_depth, min_samples_leaf, min_samples_split, min_gain, multiway, split_on_zero_gain)
-    return grow_with(data, defaults(data.task)[0] if criterion is None else find(criterion), growth)
+def grow(data: Dataset, criterion: str | Criterion | None = None, **growth: Any) -> Tree:
+    """The tree that takes the best split at every node. The criterion defaults to Gini, or squared error.
+
+    `growth` takes the fields of `Growth`, such as `max_depth` and `max_leaves`.
+    """
+    return grow_with(data, defaults(data.task)[0] if criterion is None else find(criterion), Growth(**growth))
 
 
-def grow_with(data: Dataset, criterion: Criterion, growth: Growth) -> Tree:
+def grow_with(data: Dataset, criterion: Criterion, growth: Growth, constraints: Constraints | None = None) -> Tree:
+    """`constraints` are for a part of a larger tree, whose rows they were worked out from."""
     require_fit(data, criterion, growth.multiway)
-    flat = _Grower(data, criterion, growth).grow()
-    recipe = Recipe(criterion, growth, balanced=data.class_weights is not None)
-    return Tree(flat, recipe, data.columns.features, data.target, data.classes, data.scale)
+    flat = _Grower(data, criterion, growth, constraints or growth.constraints(data)).grow()
+    tree = Tree(flat, Recipe(criterion, growth, data.outcome.weighting), data.columns.features, data.outcome)
+    return tree.with_at_most(growth.max_leaves)
 
 
 class _Grower:
-    def __init__(self, data: Dataset, criterion: Criterion, growth: Growth) -> None:
-        self.searcher, self.growth = Searcher(data), growth
-        self.rule = rule_for(criterion, growth.multiway, growth.min_samples_leaf)
+    def __init__(self, data: Dataset, criterion: Criterion, growth: Growth, constraints: Constraints) -> None:
+        self.searcher, self.criterion, self.growth, self.outcome = Searcher(data), criterion, growth, data.outcome
+        self.rule = rule_for(criterion, constraints)
         self.questions = Questions()
         self.sides, self.branches = np.empty(len(data.y) // 32 + 1, np.uint32), np.empty(len(data.y), np.uint32)
         self.spares: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self.generations: list[np.ndarray] = []
+        self.sums: list[np.ndarray] = []
 
     def grow(self) -> Flat:
         slices, pure = self.searcher.root
-        generations, sums = [self._records(slices, pure, depth=0)], [slices.sums]
-        if generations[0]["stop"][0] == _OPEN:
+        if self._add_generation(slices, pure)[0]:
             table = self.searcher.table
             # The whole table's order belongs to the dataset, so the first move is into an array of our own.
             is_shared = table is self.searcher.data.columns.sorted
-            order = np.empty_like(table.order) if is_shared else table.order
-            while cut := self._split(table, generations[-1], slices):
-                children, slices = self._divide(table, order, *cut, depth=len(generations))
-                generations.append(children)
-                sums.append(slices.sums)
-                table = table._replace(order=order)
-        return linked(join(generations), np.concatenate(sums), self.questions.levels).mark_largest(self.rule.numeric)
+            order = np.empty((len(table.order_slots), table.order.shape[1]), np.uint32) if is_shared else table.order
+            regrouped = table.with_order(order)
+            while cut := self._split(table, slices):
+                slices, table = self._divide(table, order, *cut), regrouped
+        return linked(join(self.generations), np.concatenate(self.sums), self.questions.levels).mark_largest(
+            self.outcome
+        )
 
-    def _records(self, slices: Slices, pure: np.ndarray, depth: int) -> np.ndarray:
-        """New nodes, each either open or with the reason why it is not worth searching."""
+    def _add_generation(self, slices: Slices, pure: np.ndarray) -> np.ndarray:
+        """New nodes, each with the reason why it is not worth searching, if there is one. Returns which are open."""
         nodes, rows = np.zeros(len(pure), NODE), slices.ends - slices.starts
         nodes["rows"], nodes["mean"], stops = rows, slices.means, nodes["stop"]
         stops[rows < max(self.growth.min_samples_split, 2 * self.growth.min_samples_leaf)] = Stop.TOO_FEW_ROWS.value
-        if depth == self.growth.max_depth:
+        if len(self.generations) == self.growth.max_depth:
             stops[:] = Stop.DEPTH.value
         stops[pure] = Stop.PURE.value
-        return nodes
+        self.generations.append(nodes)
+        self.sums.append(slices.sums)
+        return stops == _OPEN
 
-    def _split(self, table: Sorted, nodes: np.ndarray, slices: Slices) -> tuple[np.ndarray, Runs] | None:
+    def _split(self, table: Sorted, slices: Slices) -> tuple[np.ndarray, Runs] | None:
         """Give each open node its question, or its reason to stop. Returns the winning features and their runs."""
+        nodes = self.generations[-1]
         at = (nodes["stop"] == _OPEN).nonzero()[0]
         if not len(at):
             return None
@@ -89,7 +89,12 @@ class _Grower:
         if not self.growth.split_on_zero_gain:
             stops[gains == 0] = Stop.ZERO_GAIN.value
         stops[winners < 0] = Stop.NO_SPLIT.value
-        nodes["stop"][at], nodes["approximate"][at] = stops, found.approximate[won]
+        if self.growth.max_leaves is not None:
+            stops[self._past_the_limit(at, np.where(stops == _OPEN, gains, -1))] = Stop.LEAF_LIMIT.value
+        nodes["stop"][at], nodes["approximate"][at] = (
+            stops,
+            found.approximate.any(axis=1) & (stops != Stop.LEAF_LIMIT.value),
+        )
         if stops.any():
             going = stops == _OPEN
             at, slices, winners, gains, cuts = at[going], pick(slices, going), winners[going], gains[going], cuts[going]
@@ -101,30 +106,46 @@ class _Grower:
         self.questions.write(nodes, at, splits)
         return winners, runs
 
-    def _divide(
-        self, table: Sorted, order: np.ndarray, features: np.ndarray, runs: Runs, depth: int
-    ) -> tuple[np.ndarray, Slices]:
+    def _past_the_limit(self, at: np.ndarray, gains: np.ndarray) -> np.ndarray:
+        """Which of the newest nodes best-first growth cannot reach, given their gains, or -1 where they stop anyway.
+
+        Deeper splits and wider ones can only put a node's turn off, so those that miss it now are out for good. Others
+        may still miss it, and are closed when the tree is whole.
+        """
+        assert self.growth.max_leaves is not None
+        nodes, sums = join(self.generations), np.concatenate(self.sums) * self.outcome.scale
+        at = at + len(nodes) - len(self.generations[-1])
+        nodes["gain"][at], nodes["n_children"][at] = gains, np.where(gains < 0, 0, 2)
+        worth = weighted_gains(self.criterion, nodes["gain"], self.outcome.weight(sums))
+        return past_the_limit(worth, nodes["n_children"], self.growth.max_leaves)[at]
+
+    def _divide(self, table: Sorted, order: np.ndarray, features: np.ndarray, runs: Runs) -> Slices:
         """Make the children, and regroup `order` so that each of them is a slice of it."""
-        counts = runs.n_branches
+        counts, slots = runs.n_branches, table.order_slots
         ends = counts.cumsum()
         firsts, edges = ends - counts, np.zeros((2, ends[-1]), np.int64)
-        dividing.assign(table.order, features, runs, self.sides, self.branches, edges)
-        self._partition(table.order[:1], order[:1], firsts, counts, edges)
+        dividing.assign(table.order, slots[features], runs, self.sides, self.branches, edges)
+        self._partition(table.order, slots[:1], order[:1], firsts, counts, edges)
         slices, pure = self.searcher.summarise(order[0], edges[0], edges[1])
-        children = self._records(slices, pure, depth)
         # One feature's order is enough to sum the children. The others matter only where growth goes on.
-        goes_on = np.logical_or.reduceat(children["stop"] == _OPEN, firsts)
-        self._partition(table.order[1:], order[1:], firsts[goes_on], counts[goes_on], edges)
-        return children, slices
+        goes_on = np.logical_or.reduceat(self._add_generation(slices, pure), firsts)
+        self._partition(table.order, slots[1:], order[1:], firsts[goes_on], counts[goes_on], edges)
+        return slices
 
     def _partition(
-        self, source: np.ndarray, order: np.ndarray, firsts: np.ndarray, counts: np.ndarray, edges: np.ndarray
+        self,
+        source: np.ndarray,
+        slots: np.ndarray,
+        order: np.ndarray,
+        firsts: np.ndarray,
+        counts: np.ndarray,
+        edges: np.ndarray,
     ) -> None:
         def work(thread: int, start: int, stop: int) -> None:
             if thread not in self.spares:
                 cursors = np.empty(self.searcher.most_runs.max(), np.int64)
                 self.spares[thread] = np.empty(order.shape[1], np.uint32), cursors
             moves = firsts, counts, edges, self.sides, self.branches
-            dividing.partition(source[start:stop], order[start:stop], *moves, *self.spares[thread])
+            dividing.partition(source, slots[start:stop], order[start:stop], *moves, *self.spares[thread])
 
         share(work, len(order), order.size)

@@ -23,6 +23,7 @@ class Stop(IntEnum):
     PRUNED = 7
     BY_HAND = 8
     NOT_YET = 9
+    LEAF_LIMIT = 10
 
     @property
     def reason(self) -> str:
@@ -39,6 +40,7 @@ _REASONS = {
     Stop.PRUNED: "its branches were pruned",
     Stop.BY_HAND: "it was made a leaf by hand",
     Stop.NOT_YET: "it has not been grown yet",
+    Stop.LEAF_LIMIT: "the leaf limit was used up by splits that gain more",
 }
 
 
@@ -51,6 +53,8 @@ class _Node:
     impurity: float
     """Under `Tree.measure`."""
     prediction: Label
+    approximate: bool
+    """Whether some feature had too many levels to try every grouping, so that a better split may exist."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +72,6 @@ class Fork(_Node):
     largest: int
     """The branch for values that this node never saw."""
     by_hand: bool
-    approximate: bool
 
     @property
     def missing_branch(self) -> int:

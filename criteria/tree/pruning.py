@@ -7,18 +7,12 @@ import numpy as np
 
 from criteria.errors import InputError
 from criteria.measures.arithmetic import TIE
-from criteria.measures.built_in import MISCLASSIFICATION, SQUARED_ERROR
-from criteria.measures.criterion import Criterion, Task
+from criteria.measures.criterion import Criterion
 from criteria.measures.registry import find, refuse
 from criteria.search.searcher import impurities
 from criteria.tree.nodes import Stop
 from criteria.tree.recipe import Pruning
 from criteria.tree.tree import Tree
-
-
-def default_cost(task: Task) -> Criterion:
-    """The error that the tree makes, as CART and rpart prune by."""
-    return SQUARED_ERROR if task == "regression" else MISCLASSIFICATION
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +25,7 @@ class PruningPath:
     starts: np.ndarray
     """`alphas` less their rounding errors: where each subtree is first chosen."""
     gone_in: np.ndarray
-    """For each fork, in the order of `tree.flat.forks`: the first subtree that lacks it."""
+    """For each fork, in the order of `tree.forks`: the first subtree that lacks it."""
 
     def total(self, at_nodes: np.ndarray, alphas: np.ndarray | None = None) -> np.ndarray:
         """For each alpha, the sum over that subtree's leaves of a quantity known at every node."""
@@ -52,14 +46,16 @@ class PruningPath:
         return int(self._positions(alpha))
 
     def pruned(self, alpha: float) -> Tree:
-        pruning, before = Pruning(alpha, self.cost), self.tree.recipe.pruning
-        gone = self.tree.flat.forks[self.gone_in <= self.position(alpha)]
-        pruning = before if before and before.cost == self.cost and before.alpha > alpha else pruning
+        named = None if self.cost == self.tree.outcome.default_cost else self.cost
+        pruning, before = Pruning(alpha, named), self.tree.recipe.pruning
+        gone = self.tree.forks[self.gone_in <= self.position(alpha)]
+        if before.cost == named and (before.alpha or 0) > alpha:
+            pruning = before
         return replace(self.tree.closed(gone, Stop.PRUNED), recipe=replace(self.tree.recipe, pruning=pruning))
 
 
 def pruning_path(tree: Tree, cost: str | Criterion | None = None) -> PruningPath:
-    cost = default_cost(tree.task) if cost is None else find(cost)
+    cost = tree.outcome.default_cost if cost is None else find(cost)
     refuse(cost, cost.obstacle(tree.task, len(tree.classes)))
     if cost.impurity is None:
         raise InputError(f"{cost.label} has no impurity of one node, so it cannot be a pruning cost.")
@@ -94,7 +90,7 @@ def _own_levels(tree: Tree, costs: np.ndarray) -> np.ndarray:
     levels, cost = np.zeros(len(costs)), costs.tolist()
     firsts, counts = tree.flat.nodes["first_child"].tolist(), tree.flat.nodes["n_children"].tolist()
     heaps: dict[int, list[tuple[float, float, int]]] = {}
-    for fork in reversed(tree.flat.forks.tolist()):
+    for fork in reversed(tree.forks.tolist()):
         children = range(firsts[fork], firsts[fork] + counts[fork])
         links, *smaller = sorted((heaps.pop(child, []) for child in children), key=len, reverse=True)
         for link in (link for heap in smaller for link in heap):

@@ -37,12 +37,12 @@ def tally(data: Dataset, split: Split) -> Tally:
     branches[branches == split.n_branches] = sizes[:-1].argmax()
     used, branches = np.unique(branches, return_inverse=True)
     if len(used) < 2:
-        raise InputError(f"{split.text(most=3)} would send every row down the same branch.")
+        raise InputError(f"That split on {split.feature.name} would send every row down the same branch.")
     rows = np.bincount(branches)
     searcher, ends = Searcher(data), rows.cumsum()
     by_branch = data.rows[np.argsort(branches, kind="stable")].astype(np.uint32)
     counts = searcher.sum_slices(by_branch, ends - rows, ends)
-    return Tally(_fitted(split, values, branches), rows, counts, data.scale, float(searcher.root[0].means[0]))
+    return Tally(_fitted(split, values, branches), rows, counts, data.outcome, float(searcher.root[0].means[0]))
 
 
 def _in_terms_of(data: Dataset, split: Split) -> Split:
@@ -54,7 +54,7 @@ def _in_terms_of(data: Dataset, split: Split) -> Split:
         raise InputError(f"{feature.name} is now a {feature.kind}, not a {split.feature.kind}.")
     if not isinstance(split, Grouping) or feature is split.feature:
         return replace(split, feature=feature)
-    codes = {level: code for code, level in enumerate(feature.levels)}
+    codes = feature.positions
     labels = [[split.feature.levels[level] for level in group] for group in split.groups]
     groups = tuple(tuple(codes[label] for label in group if label in codes) for group in labels)
     if not any(groups):

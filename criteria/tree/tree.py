@@ -1,48 +1,42 @@
 """A fitted tree: reading its nodes and predicting with it."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from criteria.dataset.dataset import Dataset, named_columns
+from criteria.dataset.dataset import Dataset
+from criteria.dataset.encoding import named_columns
 from criteria.dataset.features import Feature
+from criteria.dataset.targets import HasTarget, Target
 from criteria.errors import InputError
-from criteria.formats import Label, label_text, listed, plural
-from criteria.measures.arithmetic import TIE
-from criteria.measures.criterion import Criterion, Task
+from criteria.formats import listed, plural
+from criteria.measures.criterion import Criterion
 from criteria.measures.registry import defaults
 from criteria.search.searcher import impurities
+from criteria.search.splits import Split
 from criteria.tree.flat import Flat
 from criteria.tree.nodes import Fork, Leaf, Node, NodeId, Path, Stop
-from criteria.tree.recipe import Recipe
+from criteria.tree.ranking import best_first, past_the_limit, weighted_gains
+from criteria.tree.recipe import Growth, Recipe
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tree:
-    """`tree[0]` is the root. A tree holds no rows of the table that it was grown on."""
+class Tree(HasTarget):
+    """`tree[0]` is the root, and nodes are numbered breadth first. A tree holds no rows of its table."""
 
     flat: Flat
+    """For this package alone."""
     recipe: Recipe
     features: tuple[Feature, ...]
-    target: str
-    classes: tuple[Label, ...]
-    scale: np.ndarray
-    """The class weights, or ones."""
+    outcome: Target
 
     @property
     def criterion(self) -> Criterion:
         return self.recipe.criterion
-
-    @property
-    def task(self) -> Task:
-        return self.criterion.task
-
-    @cached_property
-    def class_names(self) -> list[str]:
-        return [label_text(label) for label in self.classes]
 
     @property
     def n_nodes(self) -> int:
@@ -62,6 +56,35 @@ class Tree:
         choices = (self.criterion, self.criterion.cut_by, *defaults(self.task))
         return next(choice for choice in choices if choice and choice.impurity)
 
+    @property
+    def forks(self) -> np.ndarray:
+        return self.flat.forks
+
+    @property
+    def parents(self) -> np.ndarray:
+        return self.flat.parents
+
+    @property
+    def depths(self) -> np.ndarray:
+        return self.flat.depths
+
+    @property
+    def n_children(self) -> np.ndarray:
+        return self.flat.nodes["n_children"]
+
+    @property
+    def rows(self) -> np.ndarray:
+        return self.flat.nodes["rows"]
+
+    @cached_property
+    def n_below(self) -> np.ndarray:
+        return self.flat.add_upwards(np.ones(self.n_nodes, int)) - 1
+
+    @cached_property
+    def used_features(self) -> tuple[Feature, ...]:
+        """Those that the tree asks about, from the root down."""
+        return tuple(self.features[f] for f in dict.fromkeys(self.flat.nodes["feature"][self.forks].tolist()))
+
     @cached_property
     def sums(self) -> np.ndarray:
         """Every node's sums, with class weights applied."""
@@ -69,7 +92,7 @@ class Tree:
 
     @cached_property
     def weights(self) -> np.ndarray:
-        return self.sums.sum(axis=1) if self.classes else self.sums[:, 0]
+        return self.outcome.weight(self.sums)
 
     @cached_property
     def shares(self) -> np.ndarray:
@@ -82,10 +105,8 @@ class Tree:
 
     @cached_property
     def answers(self) -> np.ndarray:
-        """What each node predicts, encoded like `Dataset.y`. Tied classes go to the first."""
-        if not self.classes:
-            return self.flat.nodes["mean"]
-        return (self.sums >= self.sums.max(axis=1, keepdims=True) * (1 - TIE)).argmax(axis=1)
+        """What each node predicts, encoded like `Dataset.y`."""
+        return self.outcome.node_answers(self.sums, self.flat.nodes["mean"])
 
     @cached_property
     def answer_range(self) -> tuple[float, float]:
@@ -94,68 +115,113 @@ class Tree:
     @cached_property
     def contributions(self) -> np.ndarray:
         """Each node's gain on a scale that compares across nodes: weighted by its share of the rows."""
-        return self.flat.nodes["gain"] * (1 if self.criterion.grows_with_rows else self.weights) / self.weights[0]
+        return self._worth / self.weights[0]
+
+    @property
+    def _worth(self) -> np.ndarray:
+        return weighted_gains(self.criterion, self.flat.nodes["gain"], self.weights)
+
+    def answer_text(self, node: NodeId) -> str:
+        return self.outcome.answer_text(self.answers[node], self.sums[0])
+
+    def contents(self, node: NodeId, most: int) -> list[str]:
+        return self.outcome.contents(self.flat.sums[node], self.answers[node], self.sums[0], most)
+
+    def children(self, node: NodeId) -> range:
+        first = int(self.flat.nodes["first_child"][node])
+        return range(first, first + int(self.n_children[node]))
+
+    def split(self, node: NodeId) -> Split | None:
+        return self.flat.split(node, self.features) if self.n_children[node] else None
+
+    def thresholds(self, feature: Feature) -> np.ndarray:
+        """Wherever the tree cuts a number."""
+        forks = self.flat.nodes[self.forks]
+        return forks["threshold"][[self.features[position].name == feature.name for position in forks["feature"]]]
 
     def __getitem__(self, node: NodeId) -> Node:
-        record, answer = self.flat.nodes[node], self.answers[node]
-        prediction = self.classes[answer] if self.classes else float(answer)
-        counts = tuple(self.flat.sums[node].tolist())
-        shared = int(node), int(record["rows"]), counts, float(self.impurities[node]), prediction
+        record, counts = self.flat.nodes[node], tuple(self.flat.sums[node].tolist())
+        prediction, approximate = self.outcome.label(self.answers[node]), bool(record["approximate"])
+        shared = int(node), int(record["rows"]), counts, float(self.impurities[node]), prediction, approximate
         if not record["n_children"]:
             return Leaf(*shared, Stop(record["stop"]))
         return Fork(
             *shared,
             split=self.flat.split(node, self.features),
-            children=tuple(range(record["first_child"], record["first_child"] + record["n_children"])),
+            children=tuple(self.children(node)),
             gain=float(record["gain"]),
             largest=int(record["largest"]),
             by_hand=bool(record["by_hand"]),
-            approximate=bool(record["approximate"]),
         )
 
     def __iter__(self) -> Iterator[Node]:
         """Breadth first."""
         return (self[node] for node in range(self.n_nodes))
 
-    def walk(self) -> Iterator[tuple[Node, list[tuple[Fork, int]]]]:
-        """Depth first: each node with the forks above it and the branch taken at each."""
-        stack: list[tuple[NodeId, list[tuple[Fork, int]]]] = [(0, [])]
+    def walk(self) -> Iterator[tuple[Node, Fork | None, int]]:
+        """Depth first: each node with its parent, and the branch that leads from there to it."""
+        stack: list[tuple[NodeId, Fork | None, int]] = [(0, None, 0)]
         while stack:
-            node_id, steps = stack.pop()
-            node = self[node_id]
-            yield node, steps
+            at, parent, branch = stack.pop()
+            node = self[at]
+            yield node, parent, branch
             if isinstance(node, Fork):
-                stack += [(child, [*steps, (node, b)]) for b, child in reversed(list(enumerate(node.children)))]
+                stack += reversed([(child, node, b) for b, child in enumerate(node.children)])
+
+    def line(self, node: NodeId) -> list[NodeId]:
+        """The nodes from the root down to this one."""
+        line = [int(node)]
+        while line[-1]:
+            line.append(int(self.parents[line[-1]]))
+        return line[::-1]
 
     def path(self, node: NodeId) -> Path:
-        branches = []
-        while node:
-            parent = self.flat.parents[node]
-            branches.append(int(node - self.flat.nodes["first_child"][parent]))
-            node = parent
-        return tuple(reversed(branches))
-
-    def steps(self, path: Sequence[int]) -> list[tuple[Fork, int]]:
-        """The forks along a path and the branch taken at each, as far as the tree goes."""
-        node, steps = self[0], []
-        for branch in path:
-            if not isinstance(node, Fork) or not 0 <= branch < len(node.children):
-                break
-            steps.append((node, branch))
-            node = self[node.children[branch]]
-        return steps
+        line = np.array(self.line(node))
+        return tuple((line[1:] - self.flat.nodes["first_child"][line[:-1]]).tolist())
 
     def nearest(self, path: Sequence[int]) -> NodeId:
         """The node at the end of a path, or the last one on it that this tree has."""
-        steps = self.steps(path)
-        return steps[-1][0].children[steps[-1][1]] if steps else 0
+        node, firsts, counts = 0, self.flat.nodes["first_child"], self.n_children
+        for branch in path:
+            if not 0 <= branch < counts[node]:
+                break
+            node = int(firsts[node]) + branch
+        return node
+
+    def reaches(self, path: Sequence[int]) -> bool:
+        return bool(self.depths[self.nearest(path)] == len(path))
+
+    def step_to(self, node: NodeId) -> tuple[Fork, int]:
+        """The fork above a node other than the root, and the branch that leads to it."""
+        fork = self[int(self.parents[node])]
+        assert isinstance(fork, Fork)
+        return fork, int(node) - fork.children[0]
+
+    def steps(self, node: NodeId) -> list[tuple[Fork, int]]:
+        """The forks from the root to a node, and the branch taken at each."""
+        return [self.step_to(below) for below in self.line(node)[1:]]
+
+    def way_to(self, node: NodeId) -> bytes:
+        """A digest of the questions and answers that lead to a node. Trees that share it send the same rows there."""
+        line = self.line(node)
+        forks, digest = self.flat.nodes[line[:-1]], hashlib.sha256(repr(self.path(node)).encode())
+        for name in ("threshold", "missing", "largest"):
+            digest.update(forks[name].tobytes())
+        for position, first, count in forks[["feature", "first_level", "n_levels"]].tolist():
+            feature, levels = self.features[position], self.flat.levels[first : first + count].tolist()
+            digest.update(repr((feature.name, [(feature.levels[level], b) for level, b in levels])).encode())
+        return digest.digest()
+
+    def route(self, values_of: Callable[[Feature], np.ndarray], n_rows: int) -> np.ndarray:
+        """The leaf that each row reaches, given the encoded values of each feature that the tree asks about."""
+        return self.flat.leaves(lambda position: values_of(self.features[position]), n_rows)
 
     def apply(self, frame: pd.DataFrame) -> np.ndarray:
         """The leaf that each row reaches. Columns are found by name, and only those that the tree asks about."""
         named = named_columns(frame)
-        if absent := [self.features[f].name for f in self.flat.used_features if self.features[f].name not in named]:
+        if absent := [feature.name for feature in self.used_features if feature.name not in named]:
             raise InputError(f"The tree asks about {listed(map(repr, absent), most=5)}, which the table lacks.")
-        return self.flat.leaves(lambda f: self.features[f].encode(named[self.features[f].name]), len(frame))
+        return self.route(lambda feature: feature.encode(named[feature.name]), len(frame))
 
     def leaves_of(self, data: Dataset) -> np.ndarray:
         """Like `apply`, for the rows in use of the dataset that the tree was grown on, or of a fold of it."""
@@ -165,27 +231,30 @@ class Tree:
             return self.flat.leaves(lambda f: data.columns.values[f][data.rows], data.n_rows)
         return self.flat.leaves(data.columns.values.__getitem__, len(data.y))[data.rows]
 
-    def data_at(self, data: Dataset, node: NodeId) -> Dataset:
-        """The rows of `data` that pass through a node."""
+    def data_at(self, data: Dataset, node: NodeId, leaves: np.ndarray | None = None) -> Dataset:
+        """The rows of `data` that pass through a node. `leaves` saves working out `leaves_of` again."""
         if node == 0:
             return data
-        return replace(data, rows=data.rows[self.flat.below(node)[self.leaves_of(data)]])
+        leaves = self.leaves_of(data) if leaves is None else leaves
+        return replace(data, rows=data.rows[self.flat.below(node)[leaves]])
+
+    def counts_of(self, data: Dataset) -> np.ndarray:
+        """For every node, the sums of the rows of `data` that reach it. A number's are about the node's prediction."""
+        counts = data.outcome.add_up(data.answers, data.row_weights, self.leaves_of(data), self.answers)
+        for generation in reversed(self.flat.generations[1:]):
+            parents = self.parents[generation]
+            moved = data.outcome.recentred(counts[generation], self.answers[generation], self.answers[parents])
+            np.add.at(counts, parents, moved)
+        return counts
 
     def predict(self, frame: pd.DataFrame) -> np.ndarray:
-        return self.labels(self.answers)[self.apply(frame)]
+        return self.outcome.labels(self.answers)[self.apply(frame)]
 
     def predict_proba(self, frame: pd.DataFrame) -> np.ndarray:
         """For each row, its leaf's share of each of `classes`."""
         if not self.classes:
             raise InputError("A regression tree has no class probabilities. Use predict().")
         return self.shares[self.apply(frame)]
-
-    def labels(self, answers: np.ndarray) -> np.ndarray:
-        """Encoded answers as the target's own values."""
-        if not self.classes:
-            return answers
-        is_uniform = len(set(map(type, self.classes))) == 1 and not isinstance(self.classes[0], str)
-        return np.array(self.classes, None if is_uniform else object)[answers]
 
     def importances(self) -> pd.Series:
         """Each feature's share of all the gain in the tree."""
@@ -197,11 +266,27 @@ class Tree:
         """With these nodes as leaves."""
         return replace(self, flat=self.flat.closed(nodes, stop))
 
+    def growth_order(self) -> list[NodeId]:
+        """The forks in the order of best-first growth."""
+        return list(best_first(self._worth, self.n_children))
+
+    def with_at_most(self, leaves: int | None) -> "Tree":
+        """The tree that best-first growth reaches within a limit on its leaves."""
+        if leaves is None or self.n_leaves <= leaves:
+            return self
+        return self.closed(np.flatnonzero(past_the_limit(self._worth, self.n_children, leaves)), Stop.LEAF_LIMIT)
+
+    def within(self, growth: Growth) -> "Tree":
+        """The tree of `growth`, which differs from this one's only in lower limits on depth and leaves."""
+        shallow = self if growth.max_depth is None else self.cut(growth.max_depth)
+        return replace(shallow.with_at_most(growth.max_leaves), recipe=replace(self.recipe, growth=growth))
+
     def cut(self, depth: int) -> "Tree":
-        """The tree that a lower depth limit would have grown."""
+        """The tree that a lower depth limit would have grown, given no limit on leaves."""
         nodes = self.flat.nodes.copy()
         at_limit = self.flat.depths == depth
         nodes["stop"][at_limit & (nodes["stop"] != Stop.PURE)] = Stop.DEPTH
+        nodes["approximate"][at_limit] = False
         flat = replace(self.flat, nodes=nodes).closed(np.flatnonzero(at_limit), Stop.DEPTH)
         growth = self.recipe.growth
         growth = replace(growth, max_depth=depth if growth.max_depth is None else min(depth, growth.max_depth))

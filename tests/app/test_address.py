@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from ui.session import address
+from criteria.project.links import parameters
+from ui.session.view import View
 
 FULL = {
     "data": "titanic",
@@ -15,6 +16,7 @@ FULL = {
     "leaf": "5",
     "split": "12",
     "gain": "0.001",
+    "leaves": "9",
     "alpha": "0.002",
     "cost": "gini",
     "node": "0.1",
@@ -63,7 +65,7 @@ def test_an_unknown_table_gets_a_note_and_the_default(app):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_no_address_breaks_a_page(app, seed):
-    choose, names = random.Random(seed), [*address.READING, *address.Columns(None, False).parameters()]
+    choose, names = random.Random(seed), [*parameters(View)]
     texts = [
         *FULL.values(),
         "",
@@ -82,8 +84,8 @@ def test_no_address_breaks_a_page(app, seed):
         "regions",
         "gap",
     ]
-    parameters = FULL | {name: choose.choice(texts) for name in choose.sample(names, 9)}
-    assert "predicting" in app(choose.choice(["gains", "tree", "curves", "evaluate", "compare"]), **parameters).text
+    link = FULL | {name: choose.choice(texts) for name in choose.sample(names, 9)}
+    assert "predicting" in app(choose.choice(["gains", "tree", "curves", "evaluate", "compare"]), **link).text
 
 
 def test_the_address_of_an_upload_holds_no_name_or_value_and_asks_for_the_same_file(app):
@@ -98,5 +100,5 @@ def test_the_address_of_an_upload_holds_no_name_or_value_and_asks_for_the_same_f
     other.test.session_state["uploads"] = []
     assert "someone’s own table" in other.text
     assert "Ward" not in other.text
-    assert (other.upload(SECRET).view.target, other.view.feature) == ("Ward", "Dose")
+    assert (other.upload(SECRET).view.project.roles.target, other.view.screen.feature) == ("Ward", "Dose")
     assert "not the file that the link was made for" in app("gains", **link).upload(SECRET + b"ed,1,north,no\n").text

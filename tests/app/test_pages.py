@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from criteria.settings import changed
 from criteria.teaching.lesson import lesson
 from tests.samples import awkward_table, staircase
 
@@ -64,10 +65,8 @@ def shows(screen, expected):
 
 
 def each_tab(screen, page):
-    from dataclasses import replace
-
     for tab, expected in SCREENS[page].items():
-        screen.test.session_state["view"] = replace(screen.view, tab=tab)
+        screen.test.session_state["view"] = changed(screen.view, tab=tab)
         assert shows(screen.run(), expected), tab
 
 
@@ -143,7 +142,7 @@ def test_one_click_settles_whether_a_code_means_missing(app):
 
 
 def test_an_identifier_can_be_brought_back(app):
-    assert app("data", data="play_tennis").click("Use it anyway").view.features[0] == "Day"
+    assert app("data", data="play_tennis").click("Use it anyway").view.project.roles.features[0] == "Day"
 
 
 def test_a_hand_made_split_outlasts_other_settings_and_can_be_undone(app):
@@ -157,7 +156,7 @@ def test_a_hand_made_split_outlasts_other_settings_and_can_be_undone(app):
         "Your split Age ≤ 30.5 at depth 2 is kept, but not in effect"
         in screen.set("segmented_control", "depth", "1").text
     )
-    assert screen.click("Undo").view.overrules == ()
+    assert screen.click("Undo").view.recipe.overrules == ()
 
 
 def test_growth_goes_forwards_and_back(app):
@@ -201,8 +200,8 @@ def test_the_tuned_settings_can_be_used_and_their_score_is_called_optimistic_if_
     screen = app("evaluate", data="moons", tab="tune", depth="1", alpha="0.01")
     assert "may be optimistic" in screen.text
     assert finish(screen.click("Search the settings"), "Best:")
-    assert f"depth {screen.click('Use these settings').view.max_depth}," in screen.text
-    assert screen.view.max_depth > 1
+    assert f"depth {screen.click('Use these settings').view.recipe.growth.max_depth}," in screen.text
+    assert screen.view.recipe.growth.max_depth > 1
 
 
 def test_a_wrong_homework_answer_gets_its_slip_then_a_hint_then_the_solution(app):
@@ -245,3 +244,33 @@ def test_another_sheet_gets_its_own_header_line(app):
     screen = app("data", tab="reading").upload(book.getvalue(), "book.xlsx")
     screen.set("number_input", "header", 4).set("selectbox", "reading_sheet", 1)
     assert "6 rows and 1 feature to predict y" in screen.text
+
+
+def test_the_limit_on_leaves_is_on_the_page_and_in_the_link(app):
+    screen = app("tree", depth="none")
+    screen.test.session_state["more_limits"] = True
+    screen.run().test.session_state["more_limits"] = True
+    assert "grows 5 leaves" in screen.set("number_input", "max_leaves", 5).text
+    assert screen.address == {"depth": "none", "leaves": "5"}
+
+
+@pytest.mark.parametrize("page", ["tree", "data"])
+def test_an_open_tab_outlives_its_table_in_the_data_folder(app, page, tmp_path, monkeypatch):
+    (path := tmp_path / "sales.csv").write_text("x,y\n1,a\n2,b\n")
+    monkeypatch.setenv("SPLITSCOPE_DATA_DIR", str(tmp_path))
+    screen = app(page, data="sales")
+    path.write_text("x,won\n1,a\n2,b\n3,b\n")
+    assert "sales · predicting won" in screen.run().text
+    path.unlink()
+    assert "The host has changed or removed sales" in screen.run().text
+    assert "Credit scoring · predicting Status" in screen.text
+
+
+def test_a_very_deep_tree_sends_a_small_page(app):
+    screen = app("tree").upload(staircase(1500).assign(z=0).iloc[:, [2, 0, 1]].to_csv(index=False).encode())
+    screen.test.session_state["view"] = changed(screen.view, max_depth=None, tab="trace", row=1500)
+    assert "It answers 1,475 more questions" in screen.run().text
+    assert (
+        sum(element.proto.ByteSize() for kind in ("html", "bidi_component") for element in screen.test.get(kind))
+        < 250_000
+    )

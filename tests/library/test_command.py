@@ -74,5 +74,5 @@ def test_an_error_is_one_line_and_a_status(run, tmp_path, line, cause):
 
 
 def test_help_and_the_package_import_nothing_heavy():
-    code = "import sys, criteria.cli; print({'numpy', 'pandas', 'numba', 'streamlit'} & set(sys.modules))"
+    code = "import sys, criteria.cli.main; print({'numpy', 'pandas', 'numba', 'streamlit'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

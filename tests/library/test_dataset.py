@@ -5,8 +5,9 @@ import pytest
 import criteria
 from criteria import Dataset, InputError
 from criteria.dataset import catalogue
-from criteria.dataset.dataset import guess_task, require_a_question, suggest_target
-from criteria.dataset.features import Feature, is_identifier
+from criteria.dataset.dataset import require_a_question
+from criteria.dataset.features import Feature
+from criteria.dataset.guessing import guess_task, is_identifier, suggest_target
 
 
 @pytest.mark.parametrize(
@@ -95,7 +96,7 @@ def test_every_bundled_table_is_as_the_catalogue_says_and_its_leaves_add_up(entr
     data = criteria.load(entry.key)
     assert (entry.size, bool(entry.lesson), bool(entry.credit)) == (f"{data.n_rows:,} rows", True, True)
     tree = criteria.grow(data, multiway=entry.multiway)
-    leaves = tree.flat.nodes["rows"] * (tree.flat.nodes["n_children"] == 0)
+    leaves = tree.rows * (tree.n_children == 0)
     assert leaves.sum() == data.n_rows
     assert np.bincount(tree.apply(data.frame), minlength=tree.n_nodes).tolist() == leaves.tolist()
 

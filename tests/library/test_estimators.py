@@ -6,26 +6,15 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils.estimator_checks import check_class_weight_classifiers, parametrize_with_checks
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import criteria
 from criteria import TreeClassifier, TreeRegressor
 
-EXCEPTIONS = {
-    "check_class_weight_classifiers": (
-        "A tree grown to pure leaves ignores weights. The check limits scikit-learn's own tree with "
-        "min_weight_fraction_leaf, which we lack. With a leaf size instead, it passes below."
-    ),
-}
 
-
-@parametrize_with_checks([TreeClassifier(), TreeRegressor()], expected_failed_checks=lambda _: EXCEPTIONS)
+@parametrize_with_checks([TreeClassifier(), TreeRegressor()])
 def test_scikit_learns_estimator_checks_pass(estimator, check):
     check(estimator)
-
-
-def test_class_weights_decide_the_prediction_once_leaves_are_mixed():
-    check_class_weight_classifiers("TreeClassifier", TreeClassifier(min_samples_leaf=10))
 
 
 def test_text_and_missing_values_work_in_a_pipeline_and_a_grid_search(credit):
@@ -36,12 +25,23 @@ def test_text_and_missing_values_work_in_a_pipeline_and_a_grid_search(credit):
     assert search.predict(x).tolist() == tree.predict(credit.frame).tolist()
 
 
-@pytest.mark.parametrize("settings", [{"ccp_alpha": 0.004}, {"class_weight": "balanced"}, {"class_weight": {0: 3}}])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"ccp_alpha": 0.004},
+        {"class_weight": "balanced"},
+        {"class_weight": {0: 3}},
+        {"max_leaves": 6},
+        {"min_weight_fraction_leaf": 0.08, "class_weight": {0: 3}},
+    ],
+)
 def test_weights_and_pruning_mean_what_they_mean_in_scikit_learn(settings):
     x, y = make_classification(2000, 6, weights=[0.8], flip_y=0.2, random_state=0)
     x, settings = x.astype(np.float32), {"criterion": "entropy", "max_depth": 4, "min_samples_leaf": 40, **settings}
     weights = None if settings.get("class_weight") == "balanced" else np.random.default_rng(0).random(2000)
-    ours, theirs = (model(**settings).fit(x, y, weights) for model in (TreeClassifier, DecisionTreeClassifier))
+    ours = TreeClassifier(**settings).fit(x, y, weights)
+    settings["max_leaf_nodes"] = settings.pop("max_leaves", None)
+    theirs = DecisionTreeClassifier(**settings).fit(x, y, weights)
     assert ours.predict_proba(x) == pytest.approx(theirs.predict_proba(x))
 
 

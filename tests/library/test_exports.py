@@ -18,8 +18,9 @@ from criteria.exports.predicting import predictions, read_for
 from criteria.exports.report import report
 from criteria.exports.spreadsheets import to_csv
 from criteria.figures.drawing import picture, tree_svg
-from criteria.figures.graph import legible_part
+from criteria.figures.excerpts import legible_part, node_named
 from criteria.measures.built_in import GINI
+from criteria.project.project import Project, Roles, Source
 from criteria.search.splits import Threshold
 from tests.samples import AWKWARD, awkward_table, random_table, staircase
 
@@ -73,7 +74,9 @@ def test_an_export_separates_neighbouring_floats(run):
 
 def saved_tree(credit):
     choices = Overrule((), Threshold(credit.feature("Age"), 30.5)), Overrule((0, 1), None)
-    recipe = replace(grow(credit, max_depth=3).recipe, overrules=choices, balanced=True, pruning=Pruning(0.001, GINI))
+    recipe = replace(
+        grow(credit, max_depth=3).recipe, overrules=choices, class_weights="balanced", pruning=Pruning(0.001, GINI)
+    )
     return build(credit, recipe).tree
 
 
@@ -82,16 +85,6 @@ def test_a_saved_tree_keeps_its_settings_and_hand_made_splits(credit):
     loaded = from_json(to_json(tree))
     assert to_json(loaded) == to_json(tree) == to_json(build(credit, loaded.recipe).tree)
     assert loaded.predict_proba(credit.frame).tolist() == tree.predict_proba(credit.frame).tolist()
-
-
-def test_a_tree_saved_in_format_1_still_opens(credit):
-    loaded = from_json(Path(__file__).with_name("saved_tree_v1.json").read_bytes())
-    assert (loaded[0].by_hand, str(loaded[0].split), loaded.recipe.pruning) == (
-        True,
-        "Age ≤ 30.5",
-        Pruning(0.001, GINI),
-    )
-    assert loaded.predict(credit.frame).tolist() == saved_tree(credit).predict(credit.frame).tolist()
 
 
 def test_a_saved_tree_holds_no_level_that_it_does_not_ask_about():
@@ -181,13 +174,17 @@ def test_of_a_huge_tree_a_legible_part_is_drawn_that_reaches_any_node():
     tree = grow(criteria.load("diamonds"))
     last = tree.n_nodes - 1
     assert tree.n_nodes > 10_000
-    assert len(legible_part(tree)) <= 15
-    assert f'id="n_{"_".join(map(str, tree.path(last)))}"' in tree_svg(tree, last)
+    assert len(legible_part(tree).opened) <= 15
+    excerpt = legible_part(tree, last)
+    assert f'id="{excerpt.name(tree, last)}"' in tree_svg(tree, excerpt)
+    assert node_named(tree, excerpt.name(tree, last)) == last
 
 
 def test_the_report_is_self_contained_and_keeps_names_as_text():
     data = Dataset.from_frame(awkward_table(), AWKWARD[2])
-    page = report(data, grow(data, max_depth=2).recipe, title="<script>x</script>")
+    page = report(
+        Project(source=Source("x", "<script>x</script>"), roles=Roles(data.target), tree=grow(data, max_depth=2)), data
+    )
     assert all(
         part in page for part in ("Gains at the root", "<math", "<svg", "The criteria compared", "&lt;script&gt;x")
     )
@@ -262,3 +259,10 @@ def test_a_second_file_that_already_suits_the_tree_is_read_once():
 
     read_for(grow(Dataset.from_frame(first.frame, "y")), read, criteria.ReadOptions(), first.reading)
     assert len(readings) == 1
+
+
+def test_a_tree_saved_in_format_1_opens_whole(credit):
+    text = Path(__file__).with_name("saved_tree_v1.json").read_text(encoding="utf-8")
+    assert to_json(from_json(text)) == to_json(saved_tree(credit))
+    plain = json.loads(text) | {"balanced": False, "class_weights": [1.0, 1.0], "pruning": None}
+    assert from_json(json.dumps(plain)).recipe == replace(from_json(text).recipe, class_weights=(), pruning=Pruning())

@@ -2,6 +2,7 @@ import math
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import criteria
@@ -100,7 +101,7 @@ def test_a_users_own_criterion_is_searched_grown_and_worked_out(credit, own_crit
 @pytest.mark.parametrize(
     ("task", "formula", "cause"),
     [
-        ("classification", lambda c: -np.sum(c / c.sum() * np.log2(c / c.sum())), "A count of 0"),
+        ("classification", lambda c: -np.sum(c / c.sum() * np.log2(c / c.sum())), "a count of 0"),
         ("regression", lambda s: np.sqrt(s[2] / s[0] - (s[1] / s[0]) ** 2), "variance negative"),
         ("regression", lambda s: s[2] / s[0], "a constant is added"),
     ],
@@ -108,3 +109,39 @@ def test_a_users_own_criterion_is_searched_grown_and_worked_out(credit, own_crit
 def test_a_formula_that_would_mislead_the_search_is_refused(task, formula, cause):
     with pytest.raises(criteria.InputError, match=cause):
         criteria.register(criteria.Criterion("mine", "Mine", impurity=formula, task=task))
+
+
+def editing(counts):
+    counts /= counts.sum()
+    return 1 - np.sum(counts * counts)
+
+
+def test_a_formula_that_edits_its_argument_gives_the_same_gains_as_one_that_does_not(credit):
+    own = Criterion("editing", "Editing", impurity=editing, concave=True)
+    data = criteria.Dataset.from_frame(pd.DataFrame({"x": [1, 2, 3, 4], "y": list("abab")}), "y")
+    assert criteria.gain_table(data, by=own)["gain"][0] == pytest.approx(1 / 6)
+    assert [criteria.explain(data, own).gain, score(own, [[1, 0], [1, 2]])] == pytest.approx([1 / 6] * 2)
+    assert criteria.to_sql(criteria.grow(credit, own, max_depth=4)) == criteria.to_sql(
+        criteria.grow(credit, max_depth=4)
+    )
+
+
+@pytest.mark.parametrize("multiway", [False, True])
+def test_an_impurity_can_score_the_cuts_that_another_criterion_picks(credit, multiway):
+    own = Criterion("own", "Own", impurity=CRITERIA["gini"].impurity, cut_by=CRITERIA["entropy"])
+    gains = criteria.find_gains(credit, [own, "entropy"], multiway=multiway)
+    for scored, cut in zip(*gains.candidates.values(), strict=True):
+        assert scored.tally.split == cut.tally.split
+        assert scored.gain == pytest.approx(score("gini", cut.tally.counts)) != 0
+
+
+def test_a_formula_for_a_fixed_number_of_classes_is_refused_where_it_does_not_fit():
+    with pytest.raises(InputError, match="any number of classes"):
+        criteria.register(Criterion("three", "Three", impurity=lambda c: c[0] * c[1] * c[2] / c.sum() ** 3))
+
+    def two(counts):
+        first, second = counts
+        return first * second / (first + second) ** 2
+
+    with pytest.raises(InputError, match="no number for 3 classes"):
+        criteria.grow(criteria.load("iris"), Criterion("two", "Two", impurity=two))

@@ -8,6 +8,8 @@ import criteria
 from criteria import CRITERIA, Dataset, InputError, find_gains, gain_table
 from criteria.dataset.features import Feature
 from criteria.kernels.sorting import sort_column
+from criteria.search.gains import gains_under
+from criteria.search.searcher import Constraints
 from criteria.search.splits import threshold_between
 from criteria.search.sweep import sweep
 from criteria.tree.tallies import branches_of
@@ -177,3 +179,15 @@ def test_a_thinned_sweep_keeps_the_peak_that_the_search_found(key):
         assert swept.gains[criterion].max() == pytest.approx(find_gains(data, key).of(criterion, name).gain, rel=1e-9)
         assert len(swept.thresholds) < 100
         assert swept.left_rows[0].tolist() == [(data.values(name) <= t).sum() for t in swept.thresholds]
+
+
+@pytest.mark.parametrize("constraints", [Constraints(min_rows=40), Constraints(min_weight=55.0)])
+@pytest.mark.parametrize("key", ["gini", "misclassification"])
+def test_the_sweeps_first_best_cut_is_the_searchs(key, constraints):
+    data = Dataset.from_frame(random_table(4, 300, 3).assign(steps=np.arange(300) % 7), "y", weights=np.arange(300) % 3)
+    for name in ("smooth", "steps", "gappy"):
+        swept = sweep(data, name, [CRITERIA[key]], constraints)
+        found = gains_under(data, [CRITERIA[key]], constraints).of(CRITERIA[key], name)
+        index, side = np.argwhere(swept.best[CRITERIA[key]].T)[0]
+        assert swept.left_rows[side, index] == found.tally.rows[0]
+        assert not swept.allowed.all()

@@ -63,7 +63,7 @@ def test_every_number_in_a_worked_calculation_is_the_searchs(key, seed):
     for candidate in find_gains(data, key, multiway=multiway).candidates[criterion]:
         if candidate.tally is None:
             continue
-        worked = work_out(criterion, candidate.tally, data.class_names)
+        worked = work_out(criterion, candidate.tally)
         assert worked.gain == pytest.approx(candidate.gain, abs=1e-12)
         assert "<math" in steps_html(worked.steps)
         if criterion.impurity and candidate.winner:
@@ -78,15 +78,20 @@ def test_camera_is_worked_out_in_exact_fractions():
     assert steps[-1].latex.endswith(r"\frac{24}{49} - \frac{17}{42} = \frac{25}{294} \approx 0.0850")
 
 
-def test_other_programs_printouts_are_given_only_without_missing_values(credit):
-    worked = explain(criteria.load("play_tennis"), "entropy", multiway=True)
-    assert f"rpart {14 * 0.24674982 * math.log(2):.4f}" in worked.elsewhere()
-    assert "Weka 0.2467" in worked.elsewhere()
-    assert explain(credit, "gini", "Income").elsewhere() is None
+def test_another_programs_figure_is_given_only_for_a_split_that_it_makes_and_scores_alike(credit):
+    def programs(data, feature=None, **options):
+        return explain(data, "entropy", feature, **options).elsewhere()
+
+    assert programs(criteria.load("play_tennis"), multiway=True) == "Weka 0.2467 (information gain, in bits)."
+    petal_length = programs(criteria.load("iris"))
+    assert ("scikit-learn 0.9183" in petal_length, "Weka" in petal_length) == (True, False)
+    assert f"rpart {150 * 0.91829583 * math.log(2):.3f}" in petal_length
+    assert programs(criteria.load("titanic"), "pclass").split()[0] == "rpart"
+    assert programs(credit, "Income") is None
 
 
 def test_real_counts_stand_beside_weighted_ones(credit):
-    table = counts_table(explain(credit.balanced(), "gini").tally, credit.class_names)
+    table = counts_table(explain(credit.balanced(), "gini").tally)
     assert table[-1] == ["Parent", "1,254 (weighs 2,227)", "3,200 (weighs 2,227)", "4,454 (weighs 4,454)"]
 
 
@@ -100,11 +105,11 @@ def test_names_stay_text_in_markdown_and_latex():
 def test_every_readout_of_the_cursor_equals_counting_that_split(name, feature):
     data = criteria.load(name).balanced()
     gains = find_gains(data)
-    cursor = threshold_cursor(gains, feature, 1)
+    cursor = threshold_cursor(gains, feature)
     for side, states in enumerate(cursor["states"]):
         for threshold, state in list(zip(cursor["thresholds"], states, strict=True))[::9]:
             counted = tally(data, Threshold(data.feature(feature), threshold, 1 - side))
-            assert state == fixed_cursor(gains, counted, 1)["states"][0][0]
+            assert state == fixed_cursor(gains, counted)["states"][0][0]
 
 
 def test_a_level_moves_to_the_other_branch(credit):
@@ -226,7 +231,7 @@ def test_misclassification_alone_stalls_for_its_own_reason():
 def test_weighted_shares_are_called_so():
     data = criteria.load("credit")
     said = [" ".join(reasons(criteria.find_gains(rows))) for rows in (data, data.balanced())]
-    assert ["are weighted" in words for words in said] == [False, True]
+    assert ["weight of its class" in words for words in said] == [False, True]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -5,14 +5,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import make_classification
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import criteria
 from criteria import CRITERIA, Dataset, Growth, InputError, Overrule, Pruning, Recipe, build, grow, to_json, to_sql
 from criteria.dataset import catalogue
+from criteria.dataset.encoding import EncodedTable
 from criteria.measures.built_in import GINI, MISCLASSIFICATION
 from criteria.search.splits import Grouping, Presence, Threshold
-from criteria.tree.building import after_steps, growth_order
+from criteria.tree.building import after_steps
 from criteria.tree.conditions import rule_text
 from criteria.tree.nodes import Fork, Leaf, Stop
 from criteria.tree.scoring import losses, training_losses
@@ -153,7 +154,7 @@ def test_step_by_step_growth_is_scikit_learns_best_first_growth():
     x, y = make_classification(2000, 6, n_informative=4, flip_y=0.2, random_state=0)
     frame = pd.DataFrame(x.astype(np.float32))
     tree = grow(Dataset.from_frame(frame.assign(y=y), "y"), min_samples_leaf=40)
-    assert len(growth_order(tree)) == tree.n_leaves - 1
+    assert len(tree.growth_order()) == tree.n_leaves - 1
     for steps in (1, 4, 9):
         peer = DecisionTreeClassifier(max_leaf_nodes=steps + 1, min_samples_leaf=40).fit(frame, y)
         assert after_steps(tree, steps).predict_proba(frame) == pytest.approx(peer.predict_proba(frame))
@@ -202,7 +203,7 @@ def test_a_choice_that_cannot_apply_is_reported_and_kept(credit):
 
 def test_rules_merge_repeated_questions_into_one_interval():
     tree = grow(Dataset.from_frame(pd.DataFrame({"x": range(6), "y": list("aabbcc")}), "y"))
-    assert [rule_text(steps) for node, steps in tree.walk() if isinstance(node, Leaf)] == [
+    assert [rule_text(tree, node.id) for node, *_ in tree.walk() if isinstance(node, Leaf)] == [
         ["x ≤ 1.5"],
         ["1.5 < x ≤ 3.5"],
         ["x > 3.5"],
@@ -231,3 +232,62 @@ def test_an_impossible_hand_made_split_is_refused():
     for split in (*thresholds, *groupings, Presence(sex), Grouping(age, ((0,), (1,)))):
         with pytest.raises(InputError, match="cannot be used"):
             Overrule((), split)
+
+
+@pytest.mark.parametrize("leaves", [2, 5, 23])
+@pytest.mark.parametrize("task", ["classes", "numbers"])
+def test_a_limit_on_leaves_gives_scikit_learns_max_leaf_nodes(task, leaves):
+    x, y = make_classification(3000, 6, n_informative=4, n_classes=3, flip_y=0.2, random_state=leaves)
+    frame, y = pd.DataFrame(x.astype(np.float32)), y if task == "classes" else y + x[:, 0] ** 2
+    model = DecisionTreeClassifier if task == "classes" else DecisionTreeRegressor
+    peer = model(max_leaf_nodes=leaves, min_samples_leaf=20).fit(frame, y)
+    tree = grow(Dataset.from_frame(frame.assign(y=y), "y"), max_leaves=leaves, min_samples_leaf=20)
+    assert (tree.n_leaves, Stop.LEAF_LIMIT in stops(tree)) == (leaves, True)
+    assert tree.predict(frame) == pytest.approx(peer.predict(frame))
+
+
+@pytest.mark.parametrize("key", ["gini", "chi_square", "gain_ratio"])
+@pytest.mark.parametrize("multiway", [False, True])
+def test_growing_to_a_limit_on_leaves_equals_cutting_the_whole_tree_back(credit, key, multiway):
+    whole = grow(credit, key, multiway=multiway, min_samples_leaf=5)
+    for depth, leaves in [(None, 1), (None, 4), (3, 7), (None, 40)]:
+        growth = replace(whole.recipe.growth, max_depth=depth, max_leaves=leaves)
+        limited = build(credit, replace(whole.recipe, growth=growth)).tree
+        assert limited.n_leaves <= leaves
+        assert to_json(limited) == to_json(whole.within(growth))
+
+
+def test_what_grows_below_a_hand_made_split_keeps_to_the_trees_limits(credit):
+    choice = Overrule((0,), Threshold(credit.feature("Age"), 30))
+    tree = build(credit, Recipe(GINI, Growth(max_leaves=7), overrules=(choice,))).tree
+    assert (tree.n_leaves, tree[1].by_hand) == (7, True)
+    tree = build(credit, Recipe(GINI, Growth(min_weight_fraction_leaf=0.1), overrules=(choice,))).tree
+    assert 0.1 * credit.n_rows <= tree.rows.min() < 0.2 * credit.n_rows
+
+
+def test_a_callers_class_weights_are_kept_and_recorded(credit):
+    weighted = credit.with_class_weights({"bad": 5})
+    tree = grow(weighted, max_depth=3)
+    as_rows = grow(credit.weighted(np.where(credit.frame["Status"] == "bad", 5, 1)), max_depth=3)
+    assert tree.predict_proba(credit.frame) == pytest.approx(as_rows.predict_proba(credit.frame))
+    for data, recipe in [(credit, tree.recipe), (weighted, replace(tree.recipe, class_weights="balanced"))]:
+        assert to_json(build(data, recipe).tree) == to_json(tree)
+    assert criteria.from_json(to_json(tree)).recipe.class_weights == (5, 1)
+
+
+def test_a_node_is_approximate_if_any_rival_was():
+    y = np.arange(90) % 3
+    frame = pd.DataFrame({"exact": y, "many": [f"level {i % 14}" for i in range(90)], "y": y})
+    tree = grow(Dataset.from_frame(frame, "y"), max_depth=1)
+    assert (tree[0].split.feature.name, tree[0].approximate, tree[1].approximate) == ("exact", True, False)
+
+
+def test_choices_of_features_and_targets_share_one_tables_arrays(credit):
+    table = EncodedTable(credit.frame)
+    names = ["Price", "Job", "Income"]
+    whole, part = Dataset.from_frame(table, "Status"), Dataset.from_frame(table, "Records", features=names)
+    assert np.shares_memory(whole.columns.sorted.order, part.columns.sorted.order)
+    assert whole.columns.values[whole.columns.position("Job")] is part.columns.values[1]
+    alone = Dataset.from_frame(credit.frame[[*names, "Records"]], "Records")
+    for rows in (part.rows, part.rows[::3]):
+        assert to_json(grow(part.select(rows), max_depth=5)) == to_json(grow(alone.select(rows), max_depth=5))

@@ -28,7 +28,7 @@ def picture(content: Markup, key: str) -> None:
 def heading(question: str, answer: object = "", *, of_table: bool = True) -> None:
     """How every page opens: what it answers, and its answer in a sentence."""
     view = state.current_view()
-    about = say("{} · predicting {}", view.source.title, view.target) if of_table else ""
+    about = say("{} · predicting {}", view.source.title, view.project.roles.target) if of_table else ""
     lead = say('<p class="ss-lead">{}</p>', answer) if answer else ""
     html(say('<header class="ss-heading"><h1>{}</h1><span class="ss-soft">{}</span></header>{}', question, about, lead))
 
@@ -68,7 +68,7 @@ def numbered(frame: pd.DataFrame, rows: np.ndarray) -> pd.DataFrame:
 
 
 def chart(figure: go.Figure, description: str, key: str | None = None) -> None:
-    if state.current_view().presenting:
+    if state.current_view().preferences.presenting:
         font = {"size": _PRESENTED}
         figure = go.Figure(figure).update_layout(font=font, legend_font=font)
         figure.update_xaxes(tickfont=font, title_font=font).update_yaxes(tickfont=font, title_font=font)

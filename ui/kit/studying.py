@@ -1,19 +1,19 @@
 """A study on the page: done at once if it is quick, and otherwise on request."""
 
-from collections.abc import Callable, Hashable
-from typing import TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar
 
-from criteria.progress import Progress
 from ui.kit import background
-from ui.session import cached
-from ui.session.view import View
+from ui.session.memory import key_for, remember
 
 Value = TypeVar("Value")
 
 
 def result(
-    view: View, name: str, inputs: Hashable, work: Callable[[Progress], Value], button: str, *, quick: bool = False
+    name: str, button: str, study: Callable[..., Value], *arguments: Any, quick: bool = False, **named: Any
 ) -> Value | None:
+    """`study` also takes `progress`. Until its result is known, this shows a button or a progress bar."""
     if quick:
-        return cached.remembered(view, (name, inputs), lambda: work(None))
-    return background.result(name, (*cached.data_key(view), (name, inputs)), work, button)
+        return remember(study, *arguments, **named)
+    key = key_for(study, *arguments, **named)
+    return background.result(name, key, lambda progress: study(*arguments, **named, progress=progress), button)

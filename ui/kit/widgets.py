@@ -1,11 +1,13 @@
 """Widgets that show a value of the view and report a change to it. They keep no state of their own."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from criteria.settings import Amount, Choice, Setting, Whole, declared
 from ui.host import visitors
 from ui.session import cached, state
 from ui.session.view import View
@@ -19,22 +21,42 @@ def _hold(key: str, value: Any) -> None:
 
 
 def control(
-    widget: Callable[..., Any], label: str, value: Any, apply: Callable[[Any], None], key: str, **options: Any
+    widget: Callable[..., Any], label: str, value: Any, apply: Callable[[Any], None], key: str, /, **options: Any
 ) -> None:
     _hold(key, value)
     widget(label, key=key, on_change=lambda: apply(st.session_state[key]), **options)
 
 
-def setting(widget: Callable[..., Any], label: str, field: str, **options: Any) -> None:
-    """A widget for one field of the view."""
-    control(
-        widget, label, getattr(state.current_view(), field), lambda new: state.change(**{field: new}), field, **options
-    )
+def _widget_for(one: Setting) -> tuple[Callable[..., Any], dict[str, Any]]:
+    form = one.form
+    if isinstance(form, Choice):
+        return st.selectbox, {"options": form.labels, "format_func": form.labels.get}
+    if isinstance(form, Whole):
+        emptiable = {"value": None, "placeholder": one.none} if one.default is None else {}
+        return st.number_input, {"min_value": form.least, "max_value": form.most, **emptiable}
+    assert isinstance(form, Amount), f"{one.name} needs a control of its own"
+    most = form.most if math.isfinite(form.most) else None
+    return st.number_input, {"min_value": form.least, "max_value": most, "step": form.step, "format": "%g"}
+
+
+def setting(name: str, widget: Callable[..., Any] | None = None, *, key: str = "", **look: Any) -> None:
+    """The widget for a declared setting. Its label, help and range come from the declaration."""
+    one, value = declared(View)[name], declared(View)[name].of(state.current_view())
+    look = {"help": one.about or None, **look}
+
+    def apply(new: Any) -> None:
+        state.change(**{name: one.read(str(int(new))) if one.form.is_switch else new})
+
+    if one.form.is_switch:
+        control(st.toggle, one.label, bool(value), apply, key or name, **look)
+    else:
+        usual, options = _widget_for(one)
+        control(widget or usual, one.label, value, apply, key or name, **options | look)
 
 
 def tabs(labels: Mapping[str, str], key: str) -> tuple[str, DeltaGenerator]:
     """The open tab's name and container. Only that tab's content is made."""
-    names, chosen = list(labels), state.current_view().tab
+    names, chosen = list(labels), state.current_view().preferences.tab
     chosen = chosen if chosen in labels else names[0]
 
     def apply() -> None:
@@ -82,6 +104,6 @@ def criterion_choice(view: View, widget: Callable[..., Any], label: str, key: st
         key,
         options=shown,
         format_func=lambda option: shown[option].label,
-        help="A criterion scores each possible split, and the tree takes the best.",
+        help=declared(View)["criterion"].about,
         **look,
     )

@@ -1,30 +1,35 @@
-"""The library's answers for a view, remembered. Each key holds just the fields that the answer depends on."""
+"""The library's answers for a view, remembered."""
 
 import contextlib
 import time
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
 
-from criteria.dataset.dataset import Dataset, require_a_question
+from criteria.dataset.dataset import Dataset
+from criteria.dataset.encoding import EncodedTable
+from criteria.dataset.loading import default_target
 from criteria.errors import InputError
 from criteria.limits import MB
 from criteria.measures import registry
 from criteria.measures.criterion import Criterion
+from criteria.project.project import Roles, Source
 from criteria.reading import ReadOptions, Table, read_table
-from criteria.search.gains import Gains, Tally, find_gains
+from criteria.search.gains import Gains, Tally, gains_under
+from criteria.search.searcher import Constraints
+from criteria.settings import changed
 from criteria.tree.building import Built, build
 from criteria.tree.growing import grow_with
 from criteria.tree.nodes import NodeId
 from criteria.tree.tallies import tally
 from criteria.tree.tree import Tree
-from ui.host.store import Key, size_of, store
-from ui.host.turns import LARGE_CELLS, turn
+from ui.host.store import Key
+from ui.host.turns import turn
 from ui.session import sources
-from ui.session.view import Source, View
+from ui.session.memory import is_heavy, key_for, remember, under
+from ui.session.view import View
 
 Value = TypeVar("Value")
 _LARGE_FILE = 5 * MB
@@ -56,75 +61,58 @@ def read(content: bytes | Path, options: ReadOptions) -> Table:
         return read_table(content, options, progress=report)
 
 
-def table_key(source: Source, options: ReadOptions) -> Key:
+def _table_key(source: Source, options: ReadOptions) -> Key:
     return source.owner, source.key, (source.version, options)
 
 
 def table(source: Source, options: ReadOptions) -> Table:
-    return store.get(table_key(source, options), lambda: read(sources.content(source), options))
+    return under(_table_key(source, options), lambda: read(sources.content(source), options))
 
 
-def _plain_key(view: View) -> Key:
-    return *table_key(view.source, view.reading), (view.target, view.task, view.features)
+def encoded(source: Source, options: ReadOptions) -> EncodedTable:
+    return under((*_table_key(source, options), EncodedTable), lambda: EncodedTable(table(source, options).frame))
 
 
-def data_key(view: View) -> Key:
-    return *_plain_key(view), view.balanced
+def table_of(view: View) -> Table:
+    return table(view.source, view.project.reading)
 
 
-def cells(rows: Dataset) -> int:
-    return rows.n_rows * len(rows.columns.features)
+def likely_target(source: Source, options: ReadOptions) -> str:
+    key = *_table_key(source, options), default_target
+    return under(key, lambda: default_target(table(source, options), sources.entry_of(source)))
 
 
 def plain_data(view: View) -> Dataset:
     """Without class weights."""
-
-    def make() -> Dataset:
-        frame = table(view.source, view.reading).frame
-        made = Dataset.from_frame(frame, view.target, features=view.features, task=view.task)
-        require_a_question(made)
-        return made
-
-    # Encoded values, sorted order and ranks: up to 16 bytes a cell.
-    return store.get(_plain_key(view), make, lambda made: 16 * (cells(made) + made.n_rows))
+    return remember(Roles.dataset, view.project.roles, encoded(view.source, view.project.reading))
 
 
 def data(view: View) -> Dataset:
-    plain = plain_data(view)
-    return store.get(data_key(view), plain.balanced) if view.balanced else plain
-
-
-def remembered(view: View, what: Hashable, make: Callable[[], Value], size: Callable[[Value], int] = size_of) -> Value:
-    """Something made from the view's dataset. `what` tells it from everything else made from that dataset."""
-    key = (*data_key(view), what)
-    if (found := store.find(key)) is not None:
-        return found
-    with turn(cells(data(view)) > LARGE_CELLS):
-        return store.get(key, make, size)
+    plain, weights = plain_data(view), view.recipe.class_weights
+    return remember(Dataset.with_class_weights, plain, weights) if weights else plain
 
 
 def in_turn(view: View, make: Callable[[], Value]) -> Callable[[], Value]:
     """For a download that goes through the whole table, and is made outside the session."""
-    return turn(cells(data(view)) > LARGE_CELLS)(make)
+    return turn(is_heavy(data(view)))(make)
 
 
 def criteria(view: View) -> tuple[Criterion, ...]:
     """Those on show: the defaults, and the others that were asked for and apply."""
-    rows = plain_data(view)
-    wanted = {*registry.defaults(rows.task), *view.also, view.criterion}
-    return tuple(c for c in registry.CRITERIA.values() if c in wanted and not rows.obstacle(c, view.multiway))
+    rows, multiway = plain_data(view), view.recipe.growth.multiway
+    wanted = {*registry.defaults(rows.task), *view.preferences.also, view.criterion}
+    return tuple(c for c in registry.CRITERIA.values() if c in wanted and not rows.obstacle(c, multiway))
+
+
+def constraints(view: View) -> Constraints:
+    return view.recipe.growth.constraints(data(view))
 
 
 def built(view: View) -> Built:
-    recipe = view.recipe
-
-    def grow() -> Tree:
-        return grow_with(data(view), view.criterion, recipe.growth)
-
-    def make() -> Built:
-        return build(data(view), recipe, remembered(view, ("grown", view.criterion, recipe.growth), grow))
-
-    return remembered(view, ("built", recipe), make)
+    rows, recipe = data(view), view.recipe
+    if view.project.is_fixed:
+        return view.project.built(rows)
+    return remember(build, rows, recipe, remember(grow_with, rows, recipe.criterion, recipe.growth))
 
 
 def tree(view: View) -> Tree:
@@ -133,51 +121,39 @@ def tree(view: View) -> Tree:
 
 def node(view: View) -> NodeId:
     """The selected node, or the last one on its path that the tree has."""
-    return tree(view).nearest(view.node) if view.node else 0
-
-
-def node_key(view: View) -> Hashable:
-    """The questions and answers that lead to the node. Trees that share them share its rows."""
-    steps = tree(view).steps(view.node) if view.node else ()
-    return tuple((fork.split, branch) for fork, branch in steps)
+    return tree(view).nearest(view.screen.node) if view.screen.node else 0
 
 
 def node_data(view: View) -> Dataset:
-    if not (way := node_key(view)):
-        return data(view)
-    return remembered(view, ("rows", way), lambda: tree(view).data_at(data(view), node(view)))
-
-
-def search_key(view: View) -> Hashable:
-    """What the search at the selected node depends on."""
-    return node_key(view), criteria(view), view.multiway, view.min_samples_leaf
+    """Keyed on the way to the node and not on the tree, so that a deeper tree finds the same rows and gains."""
+    rows, at = data(view), node(view)
+    if not at:
+        return rows
+    shown = tree(view)
+    key = key_for(Tree.data_at, rows, remember(Tree.way_to, shown, at))
+    return under(key, lambda: shown.data_at(rows, at), is_heavy(rows))
 
 
 def gains(view: View) -> Gains:
-    def make() -> Gains:
-        return find_gains(
-            node_data(view), criteria(view), multiway=view.multiway, min_samples_leaf=view.min_samples_leaf
-        )
-
-    return remembered(view, ("gains", search_key(view)), make)
+    return remember(gains_under, node_data(view), criteria(view), constraints(view))
 
 
 def root_gains(view: View) -> Gains:
-    return gains(replace(view, node=()))
+    return gains(changed(view, node=()))
 
 
 def feature(view: View) -> str:
     """The feature being looked at: the chosen one, or the criterion's winner."""
     found = gains(view)
-    if view.feature in found.data.columns.positions:
-        return str(view.feature)
+    if view.screen.feature in found.data.columns.positions:
+        return str(view.screen.feature)
     return found.ranked(view.criterion)[0].feature
 
 
 def chosen_split(view: View) -> Tally | None:
     """The split under the cursor, or else that feature's best. None if it cannot split this node."""
-    name, probe = feature(view), view.probe
+    name, probe = feature(view), view.screen.probe
     if probe is not None and probe.feature.name == name:
         with contextlib.suppress(InputError):  # it divided another node, and does not divide this one
-            return remembered(view, ("tally", node_key(view), probe), lambda: tally(node_data(view), probe))
+            return remember(tally, node_data(view), probe)
     return gains(view).of(view.criterion, name).tally

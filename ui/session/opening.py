@@ -1,80 +1,99 @@
 """Making a view that works: for a newly opened table, after a change, or from an address."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from criteria.dataset import catalogue
-from criteria.dataset.loading import default_target
 from criteria.errors import InputError
 from criteria.formats import listed
 from criteria.measures import registry
+from criteria.project.links import read_link, write_link
+from criteria.project.project import Project, Roles, Source, first_recipe
 from criteria.reading import ReadOptions
-from ui.host.store import store
-from ui.session import address, cached, sources
-from ui.session.view import Source, View
+from criteria.settings import NO_TABLE, Context, Setting, changed, declared
+from ui.session import cached, sources
+from ui.session.view import View
 
 Settings = TypeVar("Settings", View, ReadOptions)
+HASH_LENGTH = 24
 _GUESS = ReadOptions()
 
 
 def default_view(source: Source, reading: ReadOptions = _GUESS) -> View:
-    table, entry = cached.table(source, reading), sources.entry_of(source)
-    target = store.get((*cached.table_key(source, reading), "target"), lambda: default_target(table, entry))
-    return View(source, target, reading, multiway=bool(entry and entry.multiway))
+    """It starts with the criterion for classes, which `settled` changes if the target is a number."""
+    roles, recipe = (
+        Roles(cached.likely_target(source, reading)),
+        first_recipe("classification", sources.entry_of(source)),
+    )
+    return View(Project(source=source, reading=reading, roles=roles, tree=recipe))
+
+
+def _with_columns_that_exist(view: View) -> View:
+    names, roles = cached.table_of(view).frame.columns, view.project.roles
+    if roles.target not in names:
+        roles = changed(roles, target=cached.likely_target(view.source, view.project.reading), task=None)
+    if roles.features is not None:
+        wanted = set(roles.features) - {roles.target}
+        roles = changed(roles, features=tuple(name for name in names if name in wanted) or None)
+    return changed(view, roles=roles)
 
 
 def settled(view: View, notices: list[str]) -> View:
     """The view, less any choice that its table no longer allows. Raises `InputError` if it has no usable dataset."""
-    names = cached.table(view.source, view.reading).frame.columns
-    if view.target not in names:
-        view = replace(view, target=default_view(view.source, view.reading).target, task=None)
-    if view.features is not None:
-        view = replace(view, features=tuple(n for n in names if n in view.features and n != view.target) or None)
-    data = cached.plain_data(view)
-    if obstacle := data.obstacle(view.criterion, view.multiway):
+    view = _with_columns_that_exist(view)
+    data, recipe, screen = cached.plain_data(view), view.recipe, view.screen
+    if obstacle := data.obstacle(recipe.criterion, recipe.growth.multiway):
         instead = registry.defaults(data.task)[0]
-        if not view.criterion.default:
-            notices.append(f"{view.criterion.label} {obstacle}, so the tree now uses {instead.name}.")
-        view = replace(view, criterion=instead)
-    known, cost = data.columns.positions, view.cost
-    return replace(
+        if not recipe.criterion.default:
+            notices.append(f"{recipe.criterion.label} {obstacle}, so the tree now uses {instead.name}.")
+        view = changed(view, criterion=instead)
+    known, cost = data.columns.positions, recipe.pruning.cost
+    weights_fit = data.classes and (recipe.balanced or len(recipe.class_weights) == len(data.classes))
+    view = changed(
         view,
-        balanced=view.balanced and bool(data.classes),
+        class_weights=recipe.class_weights if weights_fit else (),
         cost=cost if cost and cost.impurity and not data.obstacle(cost) else None,
-        feature=view.feature if view.feature in known else None,
-        probe=view.probe if view.probe and view.probe.feature.name in known else None,
-        plane=view.plane if len(set(view.plane) & known.keys()) == len(view.plane) == 2 else (),
+        feature=screen.feature if screen.feature in known else None,
+        probe=screen.probe if screen.probe and screen.probe.feature.name in known else None,
+        plane=screen.plane if len(set(screen.plane) & known.keys()) == len(screen.plane) == 2 else (),
     )
+    cached.data(view)  # refuses class weights that leave no row
+    return view
 
 
 def _applied(
-    start: Settings, fields: dict[str, tuple[str, Any]], check: Callable[[Settings], object], rejected: list[str]
+    start: Settings, given: Iterable[tuple[Setting, Any]], check: Callable[[Settings], object], rejected: list[str]
 ) -> Settings:
-    """All the fields if they work together, and otherwise those that work, one by one."""
-    for group in [list(fields)] + [[name] for name in fields]:
+    """All the settings if they work together, and otherwise those that work, one by one."""
+    values: dict[Setting, Any] = dict(given)
+    for group in [list(values), *([one] for one in values)]:
         try:
-            check(trial := replace(start, **dict(fields[name] for name in group)))
+            check(trial := changed(start, **{one.name: values[one] for one in group}))
         except InputError:
-            rejected += group if len(group) == 1 else []
+            if len(group) == 1:
+                rejected.append(group[0].link)
             continue
-        if len(group) == len(fields):
+        if len(group) == len(values):
             return trial
         start = trial
     return start
 
 
+def context(source: Source, reading: ReadOptions) -> Context:
+    return Context(cached.table(source, reading).frame, sources.is_private(source))
+
+
 def from_address(texts: Mapping[str, str], source: Source, notices: list[str]) -> View:
     rejected: list[str] = []
-    fields = address.read_fields(texts, address.READING, rejected)
-    reading = _applied(_GUESS, fields, lambda options: cached.table(source, options), rejected)
-    columns = address.Columns(cached.table(source, reading).frame, sources.is_private(source))
-    fields = address.read_fields(texts, columns.parameters(), rejected)
-    if "cut" in fields:
-        fields["feature"] = "feature", fields["cut"][1].feature.name
-    view = _applied(default_view(source, reading), fields, lambda trial: settled(trial, []), rejected)
+    how = read_link(ReadOptions, texts, NO_TABLE, rejected)
+    reading = _applied(_GUESS, how, lambda options: cached.table(source, options), rejected)
+    given = read_link(View, texts, context(source, reading), rejected)
+    rest = ((one, value) for one, value in given if one.name not in declared(ReadOptions))
+    view = _applied(default_view(source, reading), rest, lambda trial: settled(trial, []), rejected)
+    if view.screen.probe:
+        view = changed(view, feature=view.screen.probe.feature.name)
     result = settled(view, notices)
-    if "criterion" in fields and view.criterion.default and result.criterion != view.criterion:
+    if "criterion" in texts and view.criterion.default and result.criterion != view.criterion:
         rejected.append("criterion")
     if rejected:
         notices.append(f"The link’s {listed(dict.fromkeys(rejected))} could not be used, so the default is shown.")
@@ -82,5 +101,12 @@ def from_address(texts: Mapping[str, str], source: Source, notices: list[str]) -
 
 
 def to_address(view: View) -> dict[str, str]:
-    columns = address.Columns(cached.table(view.source, view.reading).frame, sources.is_private(view.source))
-    return address.write(view, default_view(view.source, view.reading), columns, catalogue.default_key())
+    source, reading = view.source, view.project.reading
+    if source.owner:
+        table = {"file": source.key[:HASH_LENGTH]}
+    else:
+        table = {"data": source.key} if source.key != catalogue.default_key() else {}
+    default = changed(
+        default_view(source, reading), reading=_GUESS, criterion=registry.defaults(view.criterion.task)[0]
+    )
+    return table | write_link(view, default, context(source, reading))

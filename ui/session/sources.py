@@ -8,9 +8,9 @@ import streamlit as st
 from criteria.dataset import catalogue
 from criteria.dataset.catalogue import Entry
 from criteria.errors import InputError
+from criteria.project.project import Source
 from ui.host import visitors
 from ui.host.store import store
-from ui.session.view import Source
 
 KEPT_UPLOADS = 3
 _KEPT_SMALL_TABLES, _SMALL_BYTES = 30, 100_000

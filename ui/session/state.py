@@ -10,16 +10,17 @@ import streamlit as st
 from criteria.dataset import catalogue
 from criteria.errors import InputError
 from criteria.formats import plural
+from criteria.project.project import Source
 from criteria.reading import ReadOptions
+from criteria.settings import changed
 from criteria.tree.nodes import Path
 from criteria.tree.overruling import with_choice
 from criteria.tree.recipe import Overrule
 from ui.host import navigation, visitors
-from ui.session import address, cached, opening, sources
-from ui.session.view import Source, View
+from ui.session import cached, opening, sources
+from ui.session.view import View
 
 _session = st.session_state
-_FOR_ANY_TABLE = ("criterion", "also", "presenting", "tab", "halve", "nats", "sandbox", "exercise", "variant")
 
 
 def current_view() -> View:
@@ -51,7 +52,7 @@ def refusals(prefix: str = "") -> Iterator[None]:
 
 def change(**fields: Any) -> None:
     with refusals():
-        _adopt(replace(current_view(), **fields))
+        _adopt(changed(current_view(), **fields))
 
 
 def select_node(path: Path) -> None:
@@ -59,33 +60,33 @@ def select_node(path: Path) -> None:
 
 
 def set_target(target: str) -> None:
-    view = current_view()
-    features = view.features and (*view.features, view.target)
+    roles = current_view().project.roles
+    features = roles.features and (*roles.features, roles.target)
     change(target=target, features=features, task=None, node=(), feature=None, probe=None, alpha=None, min_gain=0.0)
 
 
 def set_reading(reading: ReadOptions) -> None:
-    view = current_view()
+    project = current_view().project
     layout = ("encoding", "delimiter", "header_row", "sheet")
-    if reading.sheet != view.reading.sheet:
+    if reading.sheet != project.reading.sheet:
         reading = replace(reading, header_row=None)
-    if any(getattr(reading, name) != getattr(view.reading, name) for name in layout):
+    if any(getattr(reading, name) != getattr(project.reading, name) for name in layout):
         # The columns may be other ones now, so choices made by position no longer hold.
-        change(reading=replace(reading, kinds=(), missing_codes=()), kept_codes=(), features=None, task=None)
+        change(reading=replace(reading, kinds=(), missing_codes=(), kept_codes=()), features=None, task=None)
     else:
-        change(reading=reading, task=view.task if reading.kinds == view.reading.kinds else None)
+        change(reading=reading, task=project.roles.task if reading.kinds == project.reading.kinds else None)
 
 
 def _switch_to(view: View) -> None:
     before = current_view()
-    _adopt(replace(view, **{name: getattr(before, name) for name in _FOR_ANY_TABLE}))
+    _adopt(changed(view, criterion=before.criterion, preferences=before.preferences))
     _session["undo"] = []
-    frame = cached.plain_data(current_view()).frame
-    if frame.columns[-1] != view.target and frame.iloc[:, -1].nunique() == 1:
-        notices().append(f"The last column, {frame.columns[-1]}, has only one value, so the target is {view.target}.")
-    if before.overrules:
+    frame, target = cached.plain_data(current_view()).frame, view.project.roles.target
+    if frame.columns[-1] != target and frame.iloc[:, -1].nunique() == 1:
+        notices().append(f"The last column, {frame.columns[-1]}, has only one value, so the target is {target}.")
+    if before.recipe.overrules:
         notices().append(
-            f"Your {plural(len(before.overrules), 'hand-made choice')} stayed behind with {before.source.title}."
+            f"Your {plural(len(before.recipe.overrules), 'hand-made choice')} stayed behind with {before.source.title}."
         )
 
 
@@ -101,32 +102,31 @@ def open_content(content: bytes, title: str, reading: ReadOptions | None = None,
         if link and source.key.startswith(link["file"]):
             _adopt(opening.from_address(link, source, notices()))
         elif edited:
-            _adopt(replace(current_view(), source=source, reading=reading or ReadOptions(), kept_codes=()))
+            _adopt(changed(current_view(), source=source, reading=reading or ReadOptions()))
         else:
             _switch_to(opening.default_view(source, reading or ReadOptions()))
-            notices().extend(
-                ["That is not the file that the link was made for, so its settings are not applied."] * bool(link)
-            )
+            if link:
+                notices().append("That is not the file that the link was made for, so its settings are not applied.")
         sources.keep(source)
     sources.discard(source)
 
 
 def set_overrules(overrules: tuple[Overrule, ...]) -> None:
-    _session.setdefault("undo", []).append(current_view().overrules)
+    _session.setdefault("undo", []).append(current_view().recipe.overrules)
     change(overrules=overrules)
 
 
 def overrule(choice: Overrule) -> None:
-    set_overrules(with_choice(current_view().overrules, choice))
+    set_overrules(with_choice(current_view().recipe.overrules, choice))
 
 
 def can_undo() -> bool:
-    return bool(_session.get("undo") or current_view().overrules)
+    return bool(_session.get("undo") or current_view().recipe.overrules)
 
 
 def undo() -> None:
     """Choices that came with a link have no history, so they go last first."""
-    change(overrules=_session["undo"].pop() if _session.get("undo") else current_view().overrules[:-1])
+    change(overrules=_session["undo"].pop() if _session.get("undo") else current_view().recipe.overrules[:-1])
 
 
 def go(page: str, **fields: Any) -> None:
@@ -138,13 +138,13 @@ def go(page: str, **fields: Any) -> None:
 def _open_address(texts: dict[str, str], source: Source) -> None:
     """A private table's address leaves out the hand-made splits, so Back and Forward must not take them away."""
     view = opening.from_address(texts, source, notices())
-    _adopt(replace(view, overrules=_session.get("private_overrules", {}).get(source.key, view.overrules)))
+    _adopt(changed(view, overrules=_session.get("private_overrules", {}).get(source.key, view.recipe.overrules)))
 
 
 def follow(texts: dict[str, str]) -> None:
     """Open the view of an address. Whatever in it cannot be used gets a notice and the default."""
     if "file" in texts:
-        held = (s for s in sources.known() if s.key[: address.HASH_LENGTH] == texts["file"] and sources.is_held(s))
+        held = (s for s in sources.known() if s.key[: opening.HASH_LENGTH] == texts["file"] and sources.is_held(s))
         if source := next(held, None):
             with refusals():
                 sources.keep(source)
@@ -155,11 +155,19 @@ def follow(texts: dict[str, str]) -> None:
     for key in (texts.get("data", catalogue.default_key()), "credit"):
         try:
             return _open_address(texts, sources.from_catalogue(key))
-        except InputError as error:
-            reason = str(error) if key in catalogue.entries() else "There is no table of that name here."
+        except (InputError, OSError) as error:
+            is_there = key in catalogue.entries() and isinstance(error, InputError)
+            reason = str(error) if is_there else "There is no table of that name here."
             notices().append(f"The link’s table could not be opened, so the default is shown. {reason}")
             texts = {}
     return None
+
+
+def _has_changed_on_disk(source: Source) -> bool:
+    try:
+        return not source.owner and sources.from_catalogue(source.key) != source
+    except (InputError, OSError):
+        return True
 
 
 def synchronise(page: str) -> None:
@@ -173,10 +181,14 @@ def synchronise(page: str) -> None:
     elif not sources.is_held(current_view().source):
         notices().append("The server ran short of memory and let go of your upload.")
         follow(_session["address"])
+    elif _has_changed_on_disk(current_view().source):
+        _session.pop("refusal", None)
+        notices().append(f"The host has changed or removed {current_view().source.title}.")
+        follow(_session["address"])
     elif page != _session.get("page") and not was_changed:
-        _session["view"] = replace(current_view(), tab="")
+        _session["view"] = changed(current_view(), tab="")
     if sources.is_private((view := current_view()).source):
-        _session.setdefault("private_overrules", {})[view.source.key] = view.overrules
+        _session.setdefault("private_overrules", {})[view.source.key] = view.recipe.overrules
     _session.update(page=page, changed=False, address=awaited() or opening.to_address(current_view()))
     if texts != _session["address"]:
         st.query_params.from_dict(_session["address"])

@@ -33,23 +33,25 @@ def _messages() -> None:
 
 
 def _ask_about(view: View, code: str, suspects: list[Suspect]) -> None:
-    positions, reading = [suspect.position for suspect in suspects], view.reading
+    positions, reading = [suspect.position for suspect in suspects], view.project.reading
     for position in positions:
         reading = reading.with_missing_code(position)
     cells, where = plural(sum(s.rows for s in suspects), "cell"), listed((s.column for s in suspects), most=3)
     with st.container(horizontal=True, vertical_alignment="center"):
         show.callout(say("Does {} mean “missing”? It fills {} of {}.", strong(code), cells, where))
         st.button("Yes, missing", f"missing_{positions[0]}", on_click=state.set_reading, args=(reading,))
-        kept = {"kept_codes": (*view.kept_codes, *positions)}
+        kept = {"kept_codes": (*view.project.reading.kept_codes, *positions)}
         st.button("No, a real value", f"real_{positions[0]}", on_click=state.change, kwargs=kept)
 
 
 def _questions_about_the_table(view: View, page: str) -> None:
-    table, data = cached.table(view.source, view.reading), cached.plain_data(view)
+    table, data = cached.table_of(view), cached.plain_data(view)
     numbers = {feature.name for feature in data.columns.features if feature.kind == "number"}
     by_code: dict[str, list[Suspect]] = {}
     for suspect in table.suspects:
-        if suspect.position not in view.kept_codes and (suspect.column == view.target or suspect.column in numbers):
+        if suspect.position not in view.project.reading.kept_codes and (
+            suspect.column == view.project.roles.target or suspect.column in numbers
+        ):
             by_code.setdefault(suspect.code, []).append(suspect)
     for code, suspects in list(by_code.items())[:2]:
         _ask_about(view, code, suspects)
@@ -78,15 +80,15 @@ def around(page: st.Page) -> None:
         _messages()
         if state.awaited():
             return _ask_for_the_file()
-        if view.presenting:
+        if view.preferences.presenting:
             st.html(f"<style>{_PRESENTING}</style>")
             with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
                 widgets.criterion_choice(view, st.radio, "Criterion", horizontal=True, label_visibility="collapsed")
-                widgets.setting(st.toggle, "Present", "presenting")
+                widgets.setting("presenting", help=None)
         else:
             sidebar.sidebar(view)
         _questions_about_the_table(view, page.url_path)
     with st.container(key="lesson"):
-        if view.lesson and page.url_path != "practice":
+        if view.screen.lesson and page.url_path != "practice":
             guiding.reveal(view)
     return page.run()

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from criteria.dataset import catalogue
-from criteria.dataset.dataset import guess_task
 from criteria.dataset.features import kind_of
+from criteria.dataset.guessing import guess_task
 from criteria.limits import limits
 from criteria.measures import registry
 from criteria.measures.criterion import Criterion
+from criteria.settings import Choice, declared
 from criteria.teaching.phrases import say
 from ui.kit import components, show, widgets
 from ui.session import cached, sources, state
@@ -34,18 +35,21 @@ def _table(view: View) -> None:
 
 
 def _target(view: View) -> None:
-    frame, data = cached.table(view.source, view.reading).frame, cached.plain_data(view)
-    about = "The column that the tree learns to predict."
-    widgets.control(st.selectbox, "Target", view.target, state.set_target, "target", options=frame.columns, help=about)
-    column = frame[view.target]
+    frame, data = cached.table_of(view).frame, cached.plain_data(view)
+    target, task = declared(View)["target"], declared(View)["task"]
+    assert isinstance(task.form, Choice)
+    widgets.control(
+        st.selectbox, target.label, data.target, state.set_target, "target", options=frame.columns, help=target.about
+    )
+    column = frame[data.target]
     widgets.control(
         st.segmented_control,
-        "Treat the target as",
+        task.label,
         data.task,
-        lambda task: state.change(task=None if task == guess_task(column) else task, alpha=None, min_gain=0.0),
+        lambda new: state.change(task=None if new == guess_task(column) else new, alpha=None, min_gain=0.0),
         "task",
-        options=["classification", "regression"],
-        format_func={"classification": "Classes", "regression": "A number"}.get,
+        options=task.form.labels,
+        format_func=task.form.labels.get,
         required=True,
         disabled=kind_of(column) != "number",
         label_visibility="collapsed",
@@ -55,7 +59,7 @@ def _target(view: View) -> None:
 
 def _offer(view: View, criterion: Criterion) -> None:
     data = cached.plain_data(view)
-    obstacle = data.obstacle(criterion, view.multiway)
+    obstacle = data.obstacle(criterion, view.recipe.growth.multiway)
 
     def toggle(on: bool) -> None:
         others = tuple(c for c in cached.criteria(view) if not c.default and c != criterion)
@@ -74,13 +78,12 @@ def _more(view: View) -> None:
             for criterion in registry.CRITERIA.values():
                 if criterion not in registry.defaults(data.task):
                     _offer(view, criterion)
-    in_force = ["one branch per value"] * view.multiway + ["balanced"] * view.balanced
+    settings = [declared(View)[name] for name in ("multiway", "class_weights")]
+    in_force = [one.says for one in settings if one.of(view)]
     if box := widgets.folded("Categories and weights", "more_settings"):
         with box:
-            about = "Off: a category’s levels form two groups, as in CART. On: each gets a branch, as in ID3."
-            widgets.setting(st.toggle, "One branch per value", "multiway", help=about)
-            about = "Weights the rows so that every class counts equally, however rare it is."
-            widgets.setting(st.toggle, "Balance the classes", "balanced", help=about, disabled=not data.classes)
+            widgets.setting("multiway")
+            widgets.setting("class_weights", disabled=not data.classes)
     elif in_force:
         show.note(f"On: {', '.join(in_force)}.")
 
@@ -94,7 +97,7 @@ def sidebar(view: View) -> None:
         _more(view)
         with st.container(horizontal=True, vertical_alignment="center"):
             components.clickable(say('<button class="ss-button" data-copy>Copy link</button>'), "copy", width="content")
-            widgets.setting(st.toggle, "Present", "presenting", help="Large type and no sidebar, for a projector.")
+            widgets.setting("presenting")
         if sources.is_private(view.source):
             show.note("A link holds your settings but not your table: it asks for the same file.")
         if st.user.get("is_logged_in"):

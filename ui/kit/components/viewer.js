@@ -1,7 +1,8 @@
-// Pan, zoom and keyboard access for a tree that Graphviz has laid out. A node's id is its path: "n_0_1".
+// Pan, zoom and keyboard access for a tree that Graphviz has laid out. A node's id is its path: "n_0_1",
+// where a step such as "x40" skips far down.
 
 const LEGIBLE = 0.78, BARELY_LEGIBLE = 0.6;
-const parentOf = (id) => id.replace(/_\d+$/, "");
+const parentOf = (id) => id.replace(/_x?\d+$/, "");
 
 class Viewer {
   constructor(parent) {
@@ -148,7 +149,7 @@ class Viewer {
 
   release(event) {
     if (!this.pointers.delete(event.pointerId)) return; // it was pressed somewhere else
-    if (event.type === "pointerup" && this.travelled < 6 && this.pressed?.match(/^n(_\d+)*$/)) this.choose(this.pressed);
+    if (event.type === "pointerup" && this.travelled < 6 && this.pressed?.match(/^n(_x?\d+)*$/)) this.choose(this.pressed);
   }
 
   wheel(event) {

@@ -9,7 +9,7 @@ from criteria.figures.cursor import Payload, fixed_cursor, moved, threshold_curs
 from criteria.figures.markup import legend
 from criteria.formats import plural
 from criteria.measures import registry
-from criteria.search.gains import Tally
+from criteria.search.gains import Gains, Tally
 from criteria.search.splits import Grouping, Presence, Split, Threshold
 from criteria.teaching.phrases import named, say
 from criteria.tree.nodes import Fork
@@ -17,6 +17,7 @@ from criteria.tree.recipe import Overrule
 from criteria.tree.tallies import tally
 from ui.kit import components, show, widgets
 from ui.session import cached, state
+from ui.session.memory import key_of, remember
 from ui.session.view import View
 
 
@@ -38,10 +39,7 @@ def _type_threshold(view: View, split: Split, text: str) -> None:
 
 def _thresholds(view: View, split: Split) -> Payload | None:
     def made(typed: float | None) -> Payload:
-        def make() -> Payload:
-            return threshold_cursor(cached.gains(view), split.feature.name, view.min_samples_leaf, typed) or {}
-
-        return cached.remembered(view, ("cursor", cached.search_key(view), split.feature.name, typed), make)
+        return remember(threshold_cursor, cached.gains(view), split.feature.name, typed)
 
     payload = made(None)
     if not payload or not isinstance(split, Threshold):
@@ -51,12 +49,15 @@ def _thresholds(view: View, split: Split) -> Payload | None:
     return payload | {"cursor": cursor}
 
 
+def _fixed_cursor(gains: Gains, split: Split) -> Payload:
+    return fixed_cursor(gains, tally(gains.data, split))
+
+
 def _cursor(view: View, counted: Tally) -> None:
-    split, identity = counted.split, hash((cached.data_key(view), cached.search_key(view), counted.split.feature.name))
+    split, identity = counted.split, hash((key_of(cached.gains(view)), counted.split.feature.name))
     payload = None if isinstance(split, Grouping) else _thresholds(view, split)
     if payload is None:
-        key = "levels", cached.search_key(view), split
-        payload = cached.remembered(view, key, lambda: fixed_cursor(cached.gains(view), counted, view.min_samples_leaf))
+        payload = remember(_fixed_cursor, cached.gains(view), split)
         payload = payload | {"cursor": {"index": 0, "side": 0, "alone": False}}
 
     def on_pick(picked: Payload) -> None:
@@ -108,7 +109,7 @@ def splitter(view: View) -> Tally | None:
             choice = Overrule(tree.path(node.id), counted.split)
             label = "The tree splits here" if is_there else "Use this split in the tree"
             st.button(label, key="force", on_click=state.overrule, args=(choice,), disabled=is_there, type="primary")
-            if view.probe:
+            if view.screen.probe:
                 st.button("Back to the best", on_click=choose_feature, args=(name,), type="tertiary")
     if counted is None:
         show.callout(f"{name} cannot split this node: it has one value here, or a branch would be too small.")

@@ -17,22 +17,22 @@ def steps(lines: Sequence[Step], key: str = "") -> None:
         st.markdown(steps_markdown(lines))
 
 
-def counts(counted: Tally, classes: Sequence[str]) -> None:
-    show.html(html_table(counts_table(counted, classes), "ss-narrow"))
+def counts(counted: Tally) -> None:
+    show.html(html_table(counts_table(counted), "ss-narrow"))
 
 
 def working(view: View, counted: Tally) -> None:
     data = cached.data(view)
     shape = data.task, len(data.classes), counted.split.n_branches
     criteria = {c.label: c for c in cached.criteria(view) if not c.obstacle(*shape)}
-    counts(counted, data.class_names)
+    counts(counted)
     first = view.criterion.label if view.criterion.label in criteria else None
     tabs = st.tabs(list(criteria), default=first, key=f"worked_{view.criterion.key}", on_change="rerun")
     for tab, criterion in zip(tabs, criteria.values(), strict=True):
         if not tab.open:
             continue
         with tab:
-            worked = work_out(criterion, counted, data.class_names)
+            worked = work_out(criterion, counted)
             steps(worked.steps)
             if elsewhere := worked.elsewhere():
                 show.note("Other programs print this gain as:", elsewhere)

@@ -1,8 +1,5 @@
 """The criteria's trees side by side, and the studies that say whether their differences matter."""
 
-from dataclasses import replace
-from functools import partial
-
 import numpy as np
 import streamlit as st
 
@@ -10,40 +7,36 @@ from criteria.figures.bars import win_bars
 from criteria.figures.comparison import trees_html
 from criteria.figures.results import differences, error_by_depth
 from criteria.formats import percent, plural
+from criteria.settings import changed
 from criteria.studies import agreement as agreeing
 from criteria.studies.chance import RESAMPLES, stability
 from criteria.studies.validation import cross_validate
 from criteria.teaching import findings
 from criteria.teaching.notation import html_table
 from criteria.teaching.phrases import joined, named, say
-from criteria.teaching.summaries import error_text
 from criteria.tree.conditions import rule_text
-from criteria.tree.scoring import error_name
+from criteria.tree.tree import Tree
 from ui.kit import show, studying, widgets
 from ui.panels.common import node_choice
 from ui.session import cached, state
+from ui.session.memory import remember
 from ui.session.view import View
 
 _QUICK_CELLS = 120_000
 _SAMPLE_ROWS = 200
 
 
-def _inputs(view: View) -> object:
-    """The recipe and the criteria on show, whichever of them is selected."""
-    return replace(view.recipe, criterion=cached.criteria(view)[0]), cached.criteria(view)
-
-
 def agreement(view: View) -> agreeing.Agreement:
-    def make() -> agreeing.Agreement:
-        trees = {criterion: cached.tree(replace(view, criterion=criterion)) for criterion in cached.criteria(view)}
-        return agreeing.compare_trees(cached.data(view), trees)
+    return remember(agreeing.compare_trees, cached.data(view), *_rivals(view))
 
-    return cached.remembered(view, ("agreement", _inputs(view)), make)
+
+def _rivals(view: View) -> list[Tree]:
+    return [cached.tree(changed(view, criterion=criterion)) for criterion in cached.criteria(view)]
 
 
 def trees(view: View) -> None:
     found, data = agreement(view), cached.data(view)
-    show.picture(cached.remembered(view, ("side by side", _inputs(view)), lambda: trees_html(found)), "side_by_side")
+    show.picture(remember(trees_html, found), "side_by_side")
     if found.first_disagreement is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
             if st.button("See the gains there", type="primary", icon=":material/arrow_forward:", icon_position="right"):
@@ -55,7 +48,7 @@ def trees(view: View) -> None:
         rows = rows[[data.target, *data.features[:50]]]
         for i, (criterion, tree) in enumerate(found.trees.items()):
             name = f"{criterion.label} predicts"
-            rows.insert(i, name + "_" * (name in rows), tree.labels(found.predictions[criterion][shown]))
+            rows.insert(i, name + "_" * (name in rows), tree.outcome.labels(found.predictions[criterion][shown]))
         with box:
             st.dataframe(rows, height=280, placeholder="")
             show.note(
@@ -66,7 +59,7 @@ def trees(view: View) -> None:
 def opinions(view: View) -> None:
     tree, data = cached.tree(view), cached.data(view)
     others = [criterion for criterion in cached.criteria(view) if criterion != view.criterion]
-    forks = len(tree.flat.forks)
+    forks = len(tree.forks)
     if not forks or not others:
         show.text("This takes a tree with a split, and a second criterion.")
         return
@@ -82,14 +75,9 @@ def opinions(view: View) -> None:
             part,
         )
     )
-    is_quick = cached.cells(data) <= _QUICK_CELLS and forks * len(data.features) <= 600
+    is_quick = data.n_cells <= _QUICK_CELLS and forks * len(data.features) <= 600
     found = studying.result(
-        view,
-        "opinions",
-        (view.recipe, tuple(others)),
-        lambda progress: agreeing.second_opinions(data, tree, others, progress),
-        "Ask at every node",
-        quick=is_quick,
+        "opinions", "Ask at every node", agreeing.second_opinions, data, tree, tuple(others), quick=is_quick
     )
     if not found:
         return
@@ -117,7 +105,7 @@ def opinions(view: View) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 if st.button("See why", key=f"stall_{opinion.criterion.key}_{path}"):
                     state.go("gains", node=path, feature=None, probe=None)
-                show.text(joined(rule_text(tree.steps(path), 3)) or "All rows")
+                show.text(joined(rule_text(tree, tree.nearest(path), 3), most=6) or "All rows")
 
 
 def accuracy(view: View) -> None:
@@ -126,18 +114,17 @@ def accuracy(view: View) -> None:
         "Cross-validation grows each tree on four fifths of the rows and tests it on the rest, 25 times over. "
         "All criteria get the same folds."
     )
-    found = studying.result(
-        view,
-        "validation",
-        _inputs(view),
-        lambda progress: cross_validate(data, view.recipe, criteria, progress=progress),
-        "Cross-validate",
-    )
+    # Whichever criterion is selected, the study is the same.
+    recipe = changed(view.recipe, criterion=criteria[0])
+    found = studying.result("validation", "Cross-validate", cross_validate, data, recipe, criteria)
     if not found:
         return
-    name, tree = error_name(data.task, view.balanced), cached.tree(view)
-    means = joined(say("{} {}", named(c, False), error_text(tree, errors.mean())) for c, errors in found.errors.items())
-    own = " with your hand-made splits" * bool(view.overrules) + ", pruned" * (view.alpha is not None)
+    name, tree = found.outcome.error_name, cached.tree(view)
+    means = joined(
+        say("{} {}", named(c, False), tree.outcome.error_text(errors.mean())) for c, errors in found.errors.items()
+    )
+    own = " with your hand-made splits" if recipe.overrules else ""
+    own += ", pruned" if recipe.pruning.is_on else ""
     show.callout(
         (findings.validation_verdict(found) if len(criteria) > 1 else "")
         + say(" Under the current settings{}, the {} averages: {}.", own, name, means),
@@ -145,10 +132,10 @@ def accuracy(view: View) -> None:
     )
     left, right = st.columns(2, gap="medium")
     with left:
-        show.section("At other depths", "Automatic, unpruned trees, on rows they have not seen. Lower is better.")
-        show.chart(
-            error_by_depth(found, view.balanced), "Cross-validated error against the depth limit, for each criterion"
+        show.section(
+            "At other depths", "Trees limited only by depth and size, on rows they have not seen. Lower is better."
         )
+        show.chart(error_by_depth(found), "Cross-validated error against the depth limit, for each criterion")
     if len(criteria) > 1:
         with right:
             show.section("The gaps under the current settings", "An interval that crosses 0 could be noise.")
@@ -162,14 +149,7 @@ def stable(view: View) -> None:
     data, criteria = cached.node_data(view), cached.criteria(view)
     node_choice.breadcrumb(view)
     show.note(f"Draw this node’s rows again, with replacement, {RESAMPLES} times. How often does each feature win?")
-    resample = partial(stability, data, criteria, multiway=view.multiway, min_samples_leaf=view.min_samples_leaf)
-    wins = studying.result(
-        view,
-        "stability",
-        cached.search_key(view),
-        lambda progress: resample(progress=progress),
-        "Resample",
-    )
+    wins = studying.result("stability", "Resample", stability, data, criteria, cached.constraints(view))
     if wins is not None:
         show.callout(findings.stability_verdict(wins, view.criterion), "teach")
         if wins.to_numpy().any():
@@ -179,13 +159,7 @@ def stable(view: View) -> None:
 def speed(view: View) -> None:
     data, criteria = cached.data(view), cached.criteria(view)
     show.note("Gini needs no logarithm, so it is said to be faster. Time each criterion on this table, on this server.")
-    found = studying.result(
-        view,
-        "timing",
-        (view.growth, criteria),
-        lambda progress: agreeing.time_criteria(data, criteria, view.growth, progress=progress),
-        "Time them",
-    )
+    found = studying.result("timing", "Time them", agreeing.time_criteria, data, criteria, view.recipe.growth)
     if found:
         if len(found) > 1:
             show.callout(findings.timing_verdict(found), "teach")

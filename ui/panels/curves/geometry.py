@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
+from criteria.dataset.dataset import Dataset
 from criteria.figures.curves import against_the_rest, gain_gap, impurity_curves, triangle, unit_factor
 from criteria.formats import rounded
 from criteria.measures.criterion import Criterion
@@ -18,7 +21,8 @@ from ui.kit import show, widgets
 from ui.panels.common import node_choice
 from ui.panels.common.splitter import choose_feature
 from ui.session import cached, state
-from ui.session.address import MOST_SANDBOX_ROWS
+from ui.session.memory import remember
+from ui.session.screen import MOST_SANDBOX_ROWS
 from ui.session.view import View
 
 PRESETS = {
@@ -30,7 +34,7 @@ _CLASSES = ("yes", "no")
 
 
 def _for_classes(view: View) -> list[Criterion]:
-    wanted = {*defaults("classification"), *view.also, view.criterion}
+    wanted = {*defaults("classification"), *view.preferences.also, view.criterion}
     return [criterion for criterion in CRITERIA.values() if criterion in wanted and not criterion.numeric]
 
 
@@ -38,18 +42,16 @@ def curved(view: View) -> list[Criterion]:
     return [criterion for criterion in _for_classes(view) if criterion.impurity]
 
 
-def curves(view: View, height: int) -> None:
+def _curves_of(data: Dataset, criteria: Sequence[Criterion], **look: Any) -> go.Figure:
     """With a mark at the whole table's own mix, if it has two classes."""
-    data, criteria = cached.data(view), curved(view)
-    weights = data.counts * data.scale if len(data.classes) == 2 else None
-    own = {} if weights is None else {"mark": weights[0] / weights.sum(), "class_name": data.class_names[0]}
-    key = "curves", tuple(criteria), view.halve, view.nats, height
-    figure = cached.remembered(
-        view,
-        key,
-        lambda: impurity_curves(criteria, halve=view.halve, nats=view.nats, height=height, **own),
-        lambda _: 50_000,
-    )
+    if len(data.classes) == 2:
+        look |= {"mark": data.sums[0] / data.sums.sum(), "class_name": data.class_names[0]}
+    return impurity_curves(criteria, **look)
+
+
+def curves(view: View, height: int) -> None:
+    look = {"halve": view.preferences.halve, "nats": view.preferences.nats, "height": height}
+    figure = remember(_curves_of, cached.data(view), tuple(curved(view)), **look)
     show.chart(figure, "Impurity against the share of one class: 0 at both ends and highest in the middle")
 
 
@@ -68,29 +70,19 @@ def _formulas(view: View) -> None:
     show.note(say("<i>p<sub>k</sub></i> is the share of the node’s rows that are of class <i>k</i>."))
 
 
-def _units() -> None:
-    widgets.setting(
-        st.toggle,
-        "Entropy in nats",
-        "nats",
-        help="Natural logarithms scale every value by 0.693, and never change which split wins.",
-    )
-
-
 def curves_and_formulas(view: View) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
         curves(view, height=370)
         with st.container(horizontal=True):
-            about = "So that all the curves peak alike, and their shapes can be compared."
-            widgets.setting(st.toggle, "Halve entropy", "halve", help=about)
-            _units()
+            widgets.setting("halve")
+            widgets.setting("nats")
     with right:
         _formulas(view)
 
 
 def _gain(view: View, criterion: Criterion, sums: np.ndarray) -> str:
-    return rounded(criterion.gain(sums) * unit_factor(criterion, view.nats))
+    return rounded(criterion.gain(sums) * unit_factor(criterion, view.preferences.nats))
 
 
 def _gaps(view: View, splits: Mapping[str, np.ndarray], class_name: str) -> None:
@@ -101,7 +93,7 @@ def _gaps(view: View, splits: Mapping[str, np.ndarray], class_name: str) -> None
             show.html(
                 say("<b>{}</b>{} {}", named(criterion), Markup("<br>" * (len(splits) > 1)), Markup(", ").join(gains))
             )
-            figure = gain_gap(criterion, splits, class_name=class_name, nats=view.nats)
+            figure = gain_gap(criterion, splits, class_name=class_name, nats=view.preferences.nats)
             show.chart(
                 figure, f"The parent and its children on the {criterion.name} curve; the gain is the gap between them"
             )
@@ -125,7 +117,7 @@ def gap(view: View) -> None:
         if len(names) > 2 and counted:
             key, first = f"one_class_{hash(counted.split)}", most_separated(counted.sums)[0]
             shown = names.index(st.selectbox("One class against the rest", names, first, key=key, width=220))
-        _units()
+        widgets.setting("nats")
     if counted is None:
         show.callout(f"{cached.feature(view)} cannot split this node.")
         return
@@ -172,25 +164,25 @@ def _count_inputs(counts: Sequence[int]) -> None:
 
 
 def sandbox_splits(view: View) -> dict[str, np.ndarray]:
-    parent, *lefts = np.array(view.sandbox, float).reshape(3, 2)
+    parent, *lefts = np.array(view.preferences.sandbox, float).reshape(3, 2)
     return {name: np.array([left, parent - left]) for name, left in zip("AB", lefts, strict=True)}
 
 
 def sandbox(view: View) -> None:
     splits, criteria = sandbox_splits(view), _for_classes(view)
     with st.container(horizontal=True, vertical_alignment="center"):
-        preset = next((name for name, counts in PRESETS.items() if counts == view.sandbox), None)
+        preset = next((name for name, counts in PRESETS.items() if counts == view.preferences.sandbox), None)
         widgets.control(
             st.pills,
             "Examples",
             preset,
-            lambda name: state.change(sandbox=PRESETS.get(name, view.sandbox)),
+            lambda name: state.change(sandbox=PRESETS.get(name, view.preferences.sandbox)),
             "preset",
             options=PRESETS,
             label_visibility="collapsed",
         )
-        _units()
-    _count_inputs(view.sandbox)
+        widgets.setting("nats")
+    _count_inputs(view.preferences.sandbox)
     _gaps(view, splits, _CLASSES[0])
     rows = [
         [
@@ -219,9 +211,8 @@ def three_classes(view: View) -> None:
     for column, criterion in zip(st.columns(len(criteria)), criteria, strict=True):
         with column:
             show.html(strong(named(criterion)))
-            key, corners = ("triangle", criterion, view.nats), names if len(names) == 3 else "ABC"
-            figure = cached.remembered(
-                view, key, partial(triangle, criterion, corners, nats=view.nats), lambda _: 200_000
+            figure = remember(
+                triangle, criterion, tuple(names if len(names) == 3 else "ABC"), nats=view.preferences.nats
             )
             show.chart(figure, f"Contours of {criterion.name} over mixes of three classes")
-    _units()
+    widgets.setting("nats")

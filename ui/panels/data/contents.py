@@ -14,10 +14,12 @@ from criteria.figures.distributions import distribution
 from criteria.figures.markup import class_bar, legend
 from criteria.formats import percent, plural, rounded, shortened
 from criteria.reading import KINDS
+from criteria.settings import declared
 from criteria.teaching.notation import html_table
 from criteria.teaching.phrases import say, strong
 from ui.kit import components, show, widgets
 from ui.session import cached, sources, state
+from ui.session.memory import remember
 from ui.session.view import View
 
 _PREVIEW_ROWS = 200
@@ -27,7 +29,7 @@ _MOST_NOTES = 12
 
 def summary(view: View) -> Markup:
     data = cached.plain_data(view)
-    answer = f"one of {len(data.classes)} classes" if data.classes else "a number"
+    answer = data.outcome.kind_text
     sizes = plural(data.n_rows, "row"), plural(len(data.features), "feature")
     return say("{} and {} to predict {}, which is {}.", *sizes, strong(data.target), answer)
 
@@ -37,10 +39,10 @@ def balance(view: View) -> None:
     if data.classes:
         show.html(class_bar(data.counts) + legend(data.class_names, data.counts.tolist()))
         return
-    y = data.y[data.rows]
+    y = data.answers
     show.note(
-        f"It runs from {data.mean_text(y.min())} to {data.mean_text(y.max())}, "
-        f"with mean {data.mean_text(y.mean())} and variance {rounded(y.var())}."
+        f"It runs from {data.answer_text(y.min())} to {data.answer_text(y.max())}, "
+        f"with mean {data.answer_text(y.mean())} and variance {rounded(y.var())}."
     )
 
 
@@ -52,7 +54,7 @@ def _use(view: View, names: list[str]) -> None:
 
 
 def notes(view: View) -> None:
-    table, data = cached.table(view.source, view.reading), cached.plain_data(view)
+    table, data = cached.table_of(view), cached.plain_data(view)
     ordered = sorted(table.notes, key=lambda note: (not note.switch, not note.attention))
     with st.container(gap="xsmall"):
         for i, note in enumerate(ordered[:_MOST_NOTES]):
@@ -79,7 +81,7 @@ def notes(view: View) -> None:
 def preview(view: View) -> None:
     data = cached.plain_data(view)
     options = [name for name in data.frame.columns if name != data.target]
-    about = "The columns that the tree may ask about. The target is chosen in the sidebar."
+    about = declared(View)["features"].about
     widgets.control(
         st.multiselect, "Features", data.features, partial(_use, view), "features", options=options, help=about
     )
@@ -118,13 +120,13 @@ def _overview(data: Dataset, selected: str) -> Markup:
 
 
 def _column_settings(view: View, name: str, column: pd.Series) -> None:
-    data, table = cached.plain_data(view), cached.table(view.source, view.reading)
+    data, table = cached.plain_data(view), cached.table_of(view)
     position = data.frame.columns.get_loc(name)
     widgets.control(
         st.selectbox,
         "Read as",
         kind_of(column),
-        lambda kind: state.set_reading(view.reading.with_kind(position, kind)),
+        lambda kind: state.set_reading(view.project.reading.with_kind(position, kind)),
         "kind",
         options=KINDS,
         width=130,
@@ -139,13 +141,13 @@ def _column_settings(view: View, name: str, column: pd.Series) -> None:
         disabled=name == data.target,
     )
     code = next((suspect.code for suspect in table.suspects if suspect.position == position), None)
-    if code or position in view.reading.missing_codes:
+    if code or position in view.project.reading.missing_codes:
         label = f"{show.literal(code) if code else 'Its code'} means missing"
         widgets.control(
             st.toggle,
             label,
             not code,
-            lambda on: state.set_reading(view.reading.with_missing_code(position, missing=on)),
+            lambda on: state.set_reading(view.project.reading.with_missing_code(position, missing=on)),
             "code",
         )
 
@@ -160,7 +162,7 @@ def columns(view: View) -> None:
         st.session_state["column"] = chosen
 
     with left:
-        overview = cached.remembered(view, ("columns", name), lambda: _overview(data, name))
+        overview = remember(_overview, data, name)
         components.clickable(overview, "columns", lambda position: choose(names[int(position)]))
     with right:
         with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -15,10 +15,10 @@ _FORMATS = {"text": "delimited text", "workbook": "a workbook", "parquet": "Parq
 
 
 def reading(view: View) -> None:
-    used = cached.table(view.source, view.reading).reading
+    used = cached.table_of(view).reading
 
     def apply(field: str, value: Any) -> None:
-        state.set_reading(replace(view.reading, **{field: value}))
+        state.set_reading(replace(view.project.reading, **{field: value}))
 
     def menu(label: str, field: str, choices: Mapping[Any, str]) -> None:
         if (value := getattr(used, field)) is not None:
@@ -47,5 +47,5 @@ def reading(view: View) -> None:
             )
         menu("Decimal mark", "decimal", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"})
         menu("Dates", "day_first", {True: "Day first: 31/12/2024", False: "Month first: 12/31/2024"})
-    if view.reading != ReadOptions():
+    if view.project.reading != ReadOptions():
         st.button("Go back to the guesses", on_click=state.set_reading, args=(ReadOptions(),))

@@ -9,13 +9,14 @@ import streamlit as st
 
 from criteria.dataset.features import encode
 from criteria.exports.spreadsheets import to_csv
+from criteria.project.project import Source
 from criteria.reading import ReadOptions
 from criteria.teaching.verdicts import verdict
 from ui.kit import show
 from ui.kit.download_button import download
 from ui.panels.common import node_choice
 from ui.session import cached, sources, state
-from ui.session.view import Source, View
+from ui.session.view import View
 
 MOST_ROWS, MOST_COLUMNS = 500, 32
 _OWN_CSV = ReadOptions(encoding="utf-8", delimiter=",", header_row=1)
@@ -39,7 +40,7 @@ def paste(_view: View | None = None) -> None:
         state.open_content(
             st.session_state["pasted"].encode(errors="replace"), "Pasted table", ReadOptions(encoding="utf-8")
         )
-        if "refusal" not in st.session_state and state.current_view().tab == "paste":
+        if "refusal" not in st.session_state and state.current_view().preferences.tab == "paste":
             state.change(tab="")
 
     with st.form("paste", clear_on_submit=False, border=False):
@@ -93,7 +94,7 @@ def _edit(grid: _Grid) -> None:
     if (content := _as_csv(cells)) == grid.content or (grid.is_new and answers[answers != ""].nunique() < 2):
         return
     grid.content = content
-    reading = replace(_OWN_CSV, kinds=() if grid.is_new else state.current_view().reading.kinds)
+    reading = replace(_OWN_CSV, kinds=() if grid.is_new else state.current_view().project.reading.kinds)
     state.open_content(content, grid.title, reading, edited=not grid.is_new)
     if grid.is_new:
         if refusal := st.session_state.pop("refusal", None):
@@ -125,6 +126,6 @@ def grid(view: View) -> None:
             show.text(f"Type the rows. The tree appears once {current.cells.columns[-1]} has two different values.")
             return
         show.text(verdict(cached.root_gains(view)))
-        node_choice.viewer(view, cached.tree(view), view.recipe, most_leaves=5, height=380)
+        node_choice.viewer(view, cached.tree(view), most_leaves=5, height=380)
         if current:
             show.note("Change any cell, and the tree follows.")

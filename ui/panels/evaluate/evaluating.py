@@ -1,7 +1,5 @@
 """Scores on held-out rows, the search for better settings, and a boosted model to measure the tree against."""
 
-from collections.abc import Hashable
-
 import streamlit as st
 from markupsafe import Markup
 
@@ -9,19 +7,19 @@ from criteria.dataset.dataset import Dataset
 from criteria.figures import results as figures
 from criteria.figures.markup import frame_html
 from criteria.formats import amount, percent, plural, rounded
+from criteria.settings import changed
 from criteria.studies.boosting import LEARNING_RATES, N_ESTIMATORS, boost
 from criteria.studies.evaluation import Evaluation, evaluate
-from criteria.studies.folds import Folds, hold_out
-from criteria.studies.tuning import tune
+from criteria.studies.folds import HoldOut, hold_out
+from criteria.studies.tuning import tune, untuned
 from criteria.teaching.findings import optimism, score_text
 from criteria.teaching.notation import html_table
 from criteria.teaching.phrases import named, say, strong
-from criteria.teaching.summaries import error_text
 from criteria.tree.recipe import Recipe
 from ui.kit import show, studying, widgets
 from ui.session import cached, state
-from ui.session.address import MOST_SEED
-from ui.session.view import View, recipe_fields
+from ui.session.memory import remember
+from ui.session.view import View
 
 _MEANINGS = {
     "accuracy": "The share of rows predicted right.",
@@ -32,61 +30,30 @@ _MEANINGS = {
 }
 
 
-def _division(view: View) -> Hashable:
-    return view.test_share, view.seed, view.stratify
-
-
-def _folds(view: View) -> Folds:
-    data = cached.plain_data(view)
-    return cached.remembered(
-        view, ("hold-out", _division(view)), lambda: hold_out(data, view.test_share, view.seed, view.stratify)
-    )
+def _divided(data: Dataset, how: HoldOut) -> tuple[Dataset, Dataset, tuple[str, ...]]:
+    folds = hold_out(data, how)
+    return *folds.datasets(data, 0), folds.notes
 
 
 def _halves(view: View) -> tuple[Dataset, Dataset]:
-    return cached.remembered(
-        view, ("halves", _division(view)), lambda: _folds(view).datasets(cached.plain_data(view), 0)
-    )
+    return remember(_divided, cached.plain_data(view), view.screen.hold_out)[:2]
 
 
 def evaluation(view: View, recipe: Recipe) -> Evaluation:
-    return cached.remembered(view, ("evaluation", _division(view), recipe), lambda: evaluate(*_halves(view), recipe))
+    return remember(evaluate, *_halves(view), recipe)
 
 
 def division(view: View) -> None:
-    train, test = _halves(view)
+    train, test, notes = remember(_divided, cached.plain_data(view), view.screen.hold_out)
     if box := widgets.folded("Which rows are held out", "division"):
         with box.container(horizontal=True, vertical_alignment="bottom"):
-            widgets.setting(
-                st.slider,
-                "Share for testing",
-                "test_share",
-                min_value=0.05,
-                max_value=0.5,
-                step=0.05,
-                format="percent",
-                width=240,
-            )
-            widgets.setting(
-                st.number_input,
-                "Seed",
-                "seed",
-                min_value=0,
-                max_value=MOST_SEED,
-                width=150,
-                help="Another seed holds out other rows.",
-            )
-            widgets.setting(
-                st.toggle,
-                "Stratify",
-                "stratify",
-                help="Keep the class shares the same in both parts.",
-                disabled=not train.classes,
-            )
-    few = " So few test rows make every score rough." * (test.n_rows < 30)
+            widgets.setting("test_share", st.slider, format="percent", width=240)
+            widgets.setting("seed", width=150)
+            widgets.setting("stratify", disabled=not train.classes)
+    few = " So few test rows make every score rough." if test.n_rows < 30 else ""
     show.note(
         f"This tree is grown on {plural(train.n_rows, 'row')} and tested on the other {test.n_rows:,}.{few}",
-        *_folds(view).notes,
+        *notes,
     )
 
 
@@ -138,28 +105,26 @@ def scores(view: View) -> None:
 
 
 def tuning(view: View) -> None:
-    train, criteria, base = _halves(view)[0], cached.criteria(view), view.recipe
+    train, criteria = _halves(view)[0], cached.criteria(view)
     show.note(
         "Try criteria, depths, leaf sizes and pruning levels by 5-fold cross-validation on the training rows. "
         "The test rows score only the winner."
     )
-    inputs = _division(view), criteria, view.multiway, view.min_samples_split, view.min_gain, view.split_on_zero_gain
-    found = studying.result(
-        view,
-        "tuning",
-        inputs,
-        lambda progress: tune(train, base, criteria, seed=view.seed, progress=progress),
-        "Search the settings",
-    )
+    base, seed = untuned(view.recipe, criteria), view.screen.hold_out.seed
+    found = studying.result("tuning", "Search the settings", tune, train, base, criteria, seed=seed)
     if not found:
         return
     best, tested = found.recipe, evaluation(view, found.recipe)
     name, pruned = (
         next(iter(tested.scores)),
-        f"pruned at α = {rounded(best.pruning.alpha)}" if best.pruning else "unpruned",
+        f"pruned at α = {rounded(best.pruning.alpha)}" if best.pruning.alpha is not None else "unpruned",
     )
     settings = named(best.criterion, False), best.growth.max_depth, plural(best.growth.min_samples_leaf, "row"), pruned
-    results = error_text(tested.tree, found.errors[found.best]), name, strong(score_text(name, tested.scores[name]))
+    results = (
+        tested.tree.outcome.error_text(found.errors[found.best]),
+        name,
+        strong(score_text(name, tested.scores[name])),
+    )
     now = evaluation(view, view.recipe).scores[name]
     is_worse = tested.scores[name] < now if train.classes else tested.scores[name] > now
     remark = f" The current tree does better on the test rows ({score_text(name, now)}), which may be luck."
@@ -171,10 +136,10 @@ def tuning(view: View) -> None:
                 *settings,
                 *results,
             )
-            + remark * is_worse,
+            + (remark if is_worse else ""),
             "teach",
         )
-        fields = recipe_fields(best) | {"overrules": view.overrules}
+        fields = {"recipe": changed(best, overrules=view.recipe.overrules)}
         st.button("Use these settings", on_click=state.change, kwargs=fields, type="primary")
     show.chart(figures.tuning_map(found), "Heat map of cross-validated error by depth, criterion and leaf size")
     show.note(
@@ -190,9 +155,7 @@ def boosting(view: View) -> None:
         "XGBoost adds up hundreds of small trees. It often predicts better, and cannot be read like one tree. "
         f"It is tuned over {sizes} by 3-fold cross-validation on the training rows."
     )
-    found = studying.result(
-        view, "boosting", _division(view), lambda progress: boost(train, test, progress), "Train XGBoost"
-    )
+    found = studying.result("boosting", "Train XGBoost", boost, train, test)
     if found:
         own = evaluation(view, view.recipe)
         models = {"XGBoost": found.scores, "This tree": own.scores, "Baseline": own.baseline}

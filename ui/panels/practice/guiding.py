@@ -17,7 +17,7 @@ def _guesses() -> dict[int, int]:
 
 def ask(view: View) -> None:
     steps = lesson()
-    number = view.lesson or 1
+    number = view.screen.lesson or 1
     step = steps[number - 1]
     left, right = st.columns([1, 2], gap="large")
     with left:
@@ -37,18 +37,18 @@ def ask(view: View) -> None:
         guess = st.radio(f"**Predict:** {step.question}", step.options, None, key=f"guess_{number}")
         if st.button("Show me", type="primary", icon=":material/arrow_forward:", icon_position="right"):
             _guesses()[number] = -1 if guess is None else step.options.index(guess)
-            state.follow({**step.link, "lesson": str(number), "present": str(int(view.presenting))})
-            state.go(step.page, tab=state.current_view().tab)
+            state.follow({**step.link, "lesson": str(number), "present": str(int(view.preferences.presenting))})
+            state.go(step.page, tab=state.current_view().preferences.tab)
 
 
 def reveal(view: View) -> None:
     steps = lesson()
-    step, guess = steps[view.lesson - 1], _guesses().get(view.lesson, -1)
+    step, guess = steps[view.screen.lesson - 1], _guesses().get(view.screen.lesson, -1)
     opening = "You were right:" if guess == step.answer else "The answer:"
     with st.container(horizontal=True, vertical_alignment="center"):
-        words = view.lesson, len(steps), step.question, opening, strong(step.options[step.answer]), step.reveal
+        words = view.screen.lesson, len(steps), step.question, opening, strong(step.options[step.answer]), step.reveal
         show.callout(say("<b>Lesson {} of {}.</b> {} {} {}. {}", *words), "teach")
-        if view.lesson < len(steps) and st.button("Next step", type="primary"):
-            state.go("practice", lesson=view.lesson + 1)
+        if view.screen.lesson < len(steps) and st.button("Next step", type="primary"):
+            state.go("practice", lesson=view.screen.lesson + 1)
         st.button("End the lesson", on_click=state.change, kwargs={"lesson": 0}, type="tertiary")
-    components.mount("scroll", {"selector": _PARTS[step.look], "id": view.lesson}, "scroll", None)
+    components.mount("scroll", {"selector": _PARTS[step.look], "id": view.screen.lesson}, "scroll", None)

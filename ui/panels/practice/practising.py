@@ -10,7 +10,7 @@ from markupsafe import Markup
 from criteria.errors import InputError
 from criteria.exports.worksheets import worksheet_html, worksheet_markdown
 from criteria.figures.drawing import tree_svg
-from criteria.teaching.exercises import KINDS, Exercise, NumberQuestion, Question, gain_name, make_exercise
+from criteria.teaching.exercises import Exercise, NumberQuestion, Question, gain_name, make_exercise
 from criteria.teaching.notation import html_table
 from criteria.teaching.phrases import say, strong
 from ui.host.store import store
@@ -18,8 +18,8 @@ from ui.kit import show, widgets
 from ui.kit.download_button import download
 from ui.panels.common import node_choice, working
 from ui.panels.common.splitter import choose_feature
-from ui.session import cached, state
-from ui.session.address import MOST_SEED
+from ui.session import cached
+from ui.session.memory import key_of
 from ui.session.view import View
 
 MOST_VARIANTS = 200
@@ -39,10 +39,10 @@ def _feedback(question: Question, typed: str) -> None:
     show.callout(strong(found.message) + slips, "right" if found.correct else "notice")
 
 
-def _solution(question: Question, classes: list[str], key: str) -> None:
+def _solution(question: Question, key: str) -> None:
     if isinstance(question, NumberQuestion):
         if question.tally:
-            working.counts(question.tally, classes)
+            working.counts(question.tally)
         working.steps(question.steps, key)
         return
     show.text(strong(f"{question.answer}."), question.explanation)
@@ -50,7 +50,7 @@ def _solution(question: Question, classes: list[str], key: str) -> None:
         show.picture(say('<div class="ss-tree">{}</div>', Markup(tree_svg(question.tree))), f"{key}_tree")
 
 
-def ask(question: Question, classes: list[str], identity: Hashable, number: str = "") -> None:
+def ask(question: Question, identity: Hashable, number: str = "") -> None:
     """The question, a verdict on the answer, then a hint, then the solution."""
     key = f"question_{abs(hash(identity))}"
     helped = st.session_state.get(f"{key}_help", 0)
@@ -76,36 +76,26 @@ def ask(question: Question, classes: list[str], identity: Hashable, number: str 
         if helped:
             st.markdown(question.hint)
         if helped > 1:
-            _solution(question, classes, key)
+            _solution(question, key)
 
 
 def _exercise_choice() -> None:
-    widgets.setting(
-        st.selectbox, "Kind", "exercise", options=KINDS, format_func=lambda key: KINDS[key].title, width=250
-    )
-    widgets.setting(
-        st.number_input,
-        "Variant",
-        "variant",
-        min_value=0,
-        max_value=MOST_SEED,
-        width=150,
-        help="The same number gives the same exercise everywhere.",
-    )
-    widgets.setting(st.toggle, "Give counts, not rows", "as_counts")
+    widgets.setting("exercise", width=250)
+    widgets.setting("variant", width=150)
+    widgets.setting("as_counts")
 
 
 def exercises(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _exercise_choice()
-    exercise = _exercise(view.exercise, view.variant)
+    exercise = _exercise(view.preferences.exercise, view.preferences.variant)
     left, right = st.columns([2, 3], gap="medium")
     with left.container(key="exercise_table"):
-        show.html(html_table(exercise.cells(view.as_counts), "ss-left"))
+        show.html(html_table(exercise.cells(view.preferences.as_counts), "ss-left"))
         show.note(f"The target is {exercise.data.target}. A category gets one branch for each value.")
     with right:
-        for number, question in enumerate(exercise.asked(view.as_counts), start=1):
-            ask(question, exercise.data.class_names, (view.exercise, view.variant, number), f"{number}.")
+        for number, question in enumerate(exercise.asked(view.preferences.as_counts), start=1):
+            ask(question, (view.preferences.exercise, view.preferences.variant, number), f"{number}.")
 
 
 def check(view: View) -> None:
@@ -117,36 +107,32 @@ def check(view: View) -> None:
             st.selectbox, "Split on", cached.feature(view), choose_feature, "feature", options=data.features, width=220
         )
         widgets.criterion_choice(view, st.selectbox, "Criterion", "check_criterion", width=220)
-        about = "Textbooks that teach ID3 give a category one branch for each value."
-        widgets.control(
-            st.toggle,
-            "One branch per value",
-            view.multiway,
-            lambda on: state.change(multiway=on),
-            "check_multiway",
-            help=about,
-        )
+        widgets.setting("multiway", key="check_multiway")
     if counted is None:
         show.callout(f"{cached.feature(view)} cannot split this node.")
         return
-    identity = cached.data_key(view), cached.node_key(view), criterion
+    identity = key_of(data), criterion
     if criterion.impurity:
         question = NumberQuestion(
             f"What is this node’s impurity under {criterion.name}?", criterion, counted.sums.sum(axis=0)
         )
-        ask(question, data.class_names, identity, "1.")
+        ask(question, identity, "1.")
     prompt = f"What is {gain_name(criterion)} of {counted.split.text(6)}?"
-    ask(NumberQuestion(prompt, criterion, counted.sums, counted), data.class_names, (identity, counted.split), "2.")
+    ask(NumberQuestion(prompt, criterion, counted.sums, counted), (identity, counted.split), "2.")
 
 
 def worksheets(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _exercise_choice()
         count = st.number_input("How many variants", 1, MOST_VARIANTS, 4, key="variants", width=170)
-    seeds = range(view.variant, view.variant + count)
+    seeds = range(view.preferences.variant, view.preferences.variant + count)
 
     def write(writer: Callable[..., str], key: bool) -> str:
-        return writer([_exercise(view.exercise, seed) for seed in seeds], key=key, as_counts=view.as_counts)
+        return writer(
+            [_exercise(view.preferences.exercise, seed) for seed in seeds],
+            key=key,
+            as_counts=view.preferences.as_counts,
+        )
 
     show.text(
         f"Variants {seeds[0]} to {seeds[-1]}, one to a page. A student who enters the same kind and variant under "
@@ -159,7 +145,9 @@ def worksheets(view: View) -> None:
         with st.container(horizontal=True):
             download(f"Worksheet, {label}", partial(write, writer, False), f"worksheet.{suffix}", mime)
             download(f"Answer key, {label}", partial(write, writer, True), f"answers.{suffix}", mime)
-    first = _exercise(view.exercise, view.variant)
-    questions = Markup().join(say("<li>{}</li>", question.prompt) for question in first.asked(view.as_counts))
-    table = html_table(first.cells(view.as_counts), "ss-left")
+    first = _exercise(view.preferences.exercise, view.preferences.variant)
+    questions = Markup().join(
+        say("<li>{}</li>", question.prompt) for question in first.asked(view.preferences.as_counts)
+    )
+    table = html_table(first.cells(view.preferences.as_counts), "ss-left")
     show.html(say('<div class="ss-card ss-row">{}<ol class="ss-list">{}</ol></div>', table, questions))

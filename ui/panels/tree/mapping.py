@@ -1,19 +1,18 @@
 """The tree as a map over two features, and how much each feature matters."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from criteria.figures.bars import importance_bars
 from criteria.figures.base import MOST_POINTS
 from criteria.figures.regions import regions as region_map
+from criteria.settings import changed
 from ui.kit import show, widgets
 from ui.session import cached, state
 from ui.session.view import View
 
 
 def _map(view: View, ranked: list[str]) -> None:
-    across, up = view.plane or ranked[:2]
+    across, up = view.screen.plane or ranked[:2]
     names = cached.data(view).features
     with st.container(horizontal=True):
         widgets.control(
@@ -33,9 +32,10 @@ def _map(view: View, ranked: list[str]) -> None:
             options=names,
         )
     tree, data = cached.tree(view), cached.data(view)
-    is_refitted = not {tree.features[f].name for f in tree.flat.used_features} <= {across, up}
+    is_refitted = not {feature.name for feature in tree.used_features} <= {across, up}
     if is_refitted:
-        pair = replace(view, features=tuple(name for name in names if name in (across, up)), overrules=())
+        pair = changed(view, tree=view.recipe)
+        pair = changed(pair, features=tuple(name for name in names if name in (across, up)), overrules=())
         tree, data = cached.tree(pair), cached.data(pair)
     show.chart(region_map(tree, data, across, up), "The tree’s regions over two features, with the rows as points")
     show.note(

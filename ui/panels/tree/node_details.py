@@ -5,7 +5,7 @@ import streamlit as st
 from criteria.figures.markup import class_bar, legend
 from criteria.formats import rounded
 from criteria.teaching.phrases import joined, say, strong
-from criteria.teaching.summaries import node_summary, prediction_text
+from criteria.teaching.summaries import node_summary
 from criteria.teaching.verdicts import reasons, verdict
 from criteria.tree.conditions import rule_text
 from criteria.tree.nodes import Fork
@@ -29,17 +29,21 @@ def rival_splits(view: View) -> None:
 
 def details(view: View) -> None:
     tree = cached.tree(view)
-    node, conditions = tree[cached.node(view)], rule_text(tree.steps(view.node), 6)
+    node, conditions = tree[cached.node(view)], rule_text(tree, cached.node(view), 6)
     node_choice.breadcrumb(view)
-    rule = say("It holds the rows where {}.", joined(map(strong, conditions))) if conditions else ""
+    rule = say("It holds the rows where {}.", joined(map(strong, conditions), most=12)) if conditions else ""
     show.text(node_summary(tree, node), rule)
     weighted = say(
         '<p class="ss-note ss-soft">Weighted, that is {}.</p>', joined(map(rounded, tree.sums[node.id]), most=8)
     )
     if tree.classes:
-        show.html(class_bar(node.counts) + legend(tree.class_names, node.counts) + (weighted if view.balanced else ""))
+        show.html(
+            class_bar(node.counts)
+            + legend(tree.class_names, node.counts)
+            + (weighted if tree.outcome.class_weights else "")
+        )
     else:
-        show.note(f"Mean {prediction_text(tree, node)}, variance {rounded(node.impurity)}.")
+        show.note(f"Mean {tree.answer_text(node.id)}, variance {rounded(node.impurity)}.")
     show.section("Rival splits at this node")
     rival_splits(view)
     if st.button("Open this node in Gains", icon=":material/arrow_forward:", icon_position="right"):
@@ -58,5 +62,4 @@ def overruling(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         leaf = Overrule(tree.path(node.id), None)
         st.button("Make this node a leaf", on_click=state.overrule, args=(leaf,), disabled=not isinstance(node, Fork))
-        about = "Off: the branches of your splits stay leaves until you split them too."
-        widgets.setting(st.toggle, "Let the rest grow by itself", "grow_below", help=about)
+        widgets.setting("grow_below")

@@ -1,18 +1,21 @@
 """Growing the tree one split at a time."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
 from criteria.formats import plural, rounded
+from criteria.settings import changed
 from criteria.teaching.phrases import say, strong
-from criteria.tree.building import growth_order, priorities
 from criteria.tree.nodes import Fork, NodeId
+from criteria.tree.ranking import priorities
+from criteria.tree.tree import Tree
 from ui.kit import show, widgets
 from ui.panels.tree.node_details import rival_splits
 from ui.session import cached, state
+from ui.session.memory import remember
 from ui.session.view import View
 
 
@@ -25,9 +28,9 @@ class Stage:
 
 def stage(view: View) -> Stage:
     tree = cached.tree(view)
-    order = cached.remembered(view, ("order", view.recipe), lambda: growth_order(tree))
-    node = tree[order[view.step]] if view.step < len(order) else None
-    return Stage(min(view.step, len(order)), order, node if isinstance(node, Fork) else None)
+    order = remember(Tree.growth_order, tree)
+    node = tree[order[view.screen.step]] if view.screen.step < len(order) else None
+    return Stage(min(view.screen.step, len(order)), order, node if isinstance(node, Fork) else None)
 
 
 def summary(now: Stage) -> Markup:
@@ -52,12 +55,12 @@ def rivals(view: View, now: Stage) -> None:
         show.text("Every leaf now has a reason to stop. Click one to read it, or go back a split.")
         return
     if now.done:
-        later, worth = np.array(now.order[now.done + 1 :], int), priorities(tree)
-        waiting = later[np.isin(tree.flat.parents[later], now.order[: now.done])]
+        later, worth = np.array(now.order[now.done + 1 :], int), priorities(tree.contributions)
+        waiting = later[np.isin(tree.parents[later], now.order[: now.done])]
         ties = int(np.count_nonzero(worth[waiting] == worth[now.upcoming.id]))
         show.text(
             "Of all the leaves, the framed one gains most, counting its share of the rows.",
-            "Where you made the split by hand, it is that split’s gain that counts." * bool(view.overrules),
+            "Where you made the split by hand, it is that split’s gain that counts." * bool(view.recipe.overrules),
             f"It ties with {plural(ties, 'other')}, and comes first in the tree." * bool(ties),
         )
-    rival_splits(replace(view, node=tree.path(now.upcoming.id), feature=None))
+    rival_splits(changed(view, node=tree.path(now.upcoming.id), feature=None))

@@ -18,15 +18,16 @@ from ui.host.visitors import current
 from ui.kit import show, widgets
 from ui.kit.download_button import download
 from ui.session import cached, state
-from ui.session.view import View, recipe_fields
+from ui.session.memory import key_of
+from ui.session.view import View
 
 _MOST_LEAVES_TO_READ = 64
 _MOST_NOTES = 8
 
 
 def report_button(view: View) -> None:
-    notes = cached.table(view.source, view.reading).notes
-    make = partial(report, cached.plain_data(view), view.recipe, cached.criteria(view), view.source.title, notes)
+    notes = cached.table_of(view).notes
+    make = partial(report, view.project, cached.plain_data(view), cached.criteria(view), notes)
     download("Report (HTML)", cached.in_turn(view, make), "splitscope-report.html", "text/html")
 
 
@@ -34,10 +35,10 @@ def _open_saved(content: bytes, name: str) -> None:
     with state.refusals(f"{name} cannot be used. "):
         saved, view = from_json(content), state.current_view()
         names = tuple(feature.name for feature in saved.features)
-        columns = cached.table(view.source, view.reading).frame.columns
+        columns = cached.table_of(view).frame.columns
         if absent := [column for column in (saved.target, *names) if column not in columns]:
             raise InputError(f"Open the table that it was grown on first: this one lacks {listed(absent, most=4)}.")
-        state.change(target=saved.target, task=saved.task, features=names, node=(), **recipe_fields(saved.recipe))
+        state.change(target=saved.target, task=saved.task, features=names, node=(), recipe=saved.recipe)
         regrown = cached.tree(state.current_view())
         is_same = to_json(regrown).partition('"nodes"')[2] == to_json(saved).partition('"nodes"')[2]
         other = "Its settings and hand-made splits are applied, but this table’s rows give a different tree."
@@ -45,7 +46,7 @@ def _open_saved(content: bytes, name: str) -> None:
 
 
 def _predictions(view: View) -> None:
-    tree, first, key = cached.tree(view), cached.table(view.source, view.reading), (current(), "to predict")
+    tree, first, key = cached.tree(view), cached.table_of(view), (current(), "to predict")
     codes = [(settled.column, settled.code) for settled in first.missing_codes]
 
     def read(content: bytes) -> Table:
@@ -65,7 +66,7 @@ def _predictions(view: View) -> None:
     if held := store.find(key):
         name, content = held
         # How the file is read depends on the columns that the tree asks about, and not on its splits.
-        asked = cached.data_key(view), tuple(tree.flat.used_features)
+        asked = key_of(cached.data(view)), tree.used_features
         try:
             table = store.get((*key, asked), partial(read, content))
         except InputError as error:

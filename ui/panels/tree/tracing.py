@@ -6,11 +6,13 @@ from markupsafe import Markup
 
 from criteria.dataset.features import Feature
 from criteria.errors import InputError
+from criteria.settings import declared
 from criteria.teaching.phrases import say, strong
 from criteria.teaching.summaries import trace
 from criteria.tree.nodes import NodeId
 from ui.kit import show, widgets
 from ui.session import cached, state
+from ui.session.memory import key_of
 from ui.session.view import View
 
 _MOST_FIELDS = 24
@@ -33,20 +35,24 @@ def _field(feature: Feature, value: float, key: str) -> float:
 def tracing(view: View) -> NodeId | None:
     """Returns the leaf that the row reaches."""
     data, tree = cached.data(view), cached.tree(view)
-    row = min(view.row, len(data.frame))
+    row = min(view.screen.row, len(data.frame))
     values = {f.name: float(own[row - 1]) for f, own in zip(data.columns.features, data.columns.values, strict=True)}
-    asked = dict.fromkeys(tree.flat.nodes["feature"][tree.flat.forks].tolist())
+
     picked, problems = dict(values), []
     with st.container(horizontal=True):
-        options = {
-            "min_value": 1,
-            "max_value": len(data.frame),
-            "width": 150,
-            "help": "Pick a row, then change any value.",
-        }
-        widgets.control(st.number_input, "Row", row, lambda row: state.change(row=row), "row", **options)
-        for position in list(asked)[:_MOST_FIELDS]:
-            feature, key = tree.features[position], f"trace_{hash(cached.data_key(view))}_{row}_{position}"
+        options = {"max_value": len(data.frame), "width": 150}
+        widgets.control(
+            st.number_input,
+            "Row",
+            row,
+            lambda row: state.change(row=row),
+            "row",
+            min_value=1,
+            help=declared(View)["row"].about,
+            **options,
+        )
+        for feature in tree.used_features[:_MOST_FIELDS]:
+            key = f"trace_{hash((key_of(data), feature))}_{row}"
             try:
                 values[feature.name] = _field(feature, values[feature.name], key)
             except InputError as error:
@@ -54,7 +60,7 @@ def tracing(view: View) -> NodeId | None:
     if problems:
         show.problem(" ".join(problems))
         return None
-    leaf = int(tree.flat.leaves(lambda position: np.array([values[tree.features[position].name]]), 1)[0])
+    leaf = int(tree.route(lambda feature: np.array([values[feature.name]]), 1)[0])
     show.html(
         say(
             '<ol class="ss-list">{}</ol>', Markup().join(say("<li>{}</li>", step) for step in trace(tree, values, leaf))

@@ -1,0 +1,71 @@
+"""Laws over every declared setting. A new declaration is picked up by all of them."""
+
+import argparse
+import json
+
+import pytest
+
+import criteria
+from criteria import Growth, InputError, TreeClassifier, TreeRegressor, grow
+from criteria.cli.flags import add_options, given
+from criteria.measures.built_in import ENTROPY
+from criteria.project.links import read_link, write_link
+from criteria.project.project import Project, Roles, Source
+from criteria.settings import Amount, Context, Counts, Whole, changed, declared, from_record, to_record
+
+
+@pytest.fixture
+def project(credit):
+    return Project(source=Source("credit", "Credit"), roles=Roles("Status"), tree=grow(credit, max_depth=1).recipe)
+
+
+def another_value(one):
+    if isinstance(one.form, Whole):
+        return one.form.least + 3
+    return 0.125 if isinstance(one.form, Amount) else not one.default
+
+
+@pytest.mark.parametrize("name", declared(Growth))
+def test_a_growth_setting_reaches_the_link_the_command_the_file_and_the_estimators(name, project, credit):
+    one, table = declared(Project)[name], Context(credit.frame)
+    other = changed(project, **{name: (value := another_value(one))})
+    link = write_link(other, project, table)
+    assert [(found.name, read) for found, read in read_link(Project, link, table, [])] == [(name, value)]
+
+    add_options(parser := argparse.ArgumentParser(), "tree")
+    words = [one.flag] if one.form.is_switch else [one.flag, link[one.link]]
+    assert given(parser.parse_args(["credit", *words])) == {name: value}
+
+    tree = grow(credit, **{"max_depth": 1, name: value})
+    assert criteria.from_json(criteria.to_json(tree)).recipe == other.recipe
+    for model in (TreeClassifier, TreeRegressor):
+        fitted = model(**{"max_depth": 1, name: value}).fit(credit.frame[["Age"]], credit.frame["Time"])
+        assert fitted.tree_.recipe.growth == other.recipe.growth
+
+
+@pytest.mark.parametrize("name", declared(Growth))
+def test_a_value_outside_a_settings_range_is_refused_by_name(name):
+    with pytest.raises(InputError, match=f"{name} is -2; it must be"):
+        Growth(**{name: -2})
+
+
+def test_a_record_that_lacks_a_setting_gets_its_default():
+    record = json.loads(json.dumps(to_record(Growth(4, min_gain=0.5))))
+    del record["min_gain"]
+    assert from_record(Growth, record) == Growth(4)
+
+
+def test_a_fixed_tree_is_not_grown_again_until_its_recipe_changes(project, credit):
+    tree = grow(credit.select(range(500)), max_depth=2)
+    fixed = changed(project, tree=tree)
+    assert changed(fixed, max_depth=2, features=("Age",)).built(credit).tree is tree
+    assert (
+        changed(fixed, criterion=ENTROPY).built(credit).tree[0].rows
+        == fixed.regrown().built(credit).tree[0].rows
+        == 4454
+    )
+
+
+def test_the_path_to_a_very_deep_node_is_short_in_a_link():
+    path = (0, 1, *[0] * 5000, 1, 1)
+    assert (Counts().write(path, None), Counts().read("0.1.0x5000.1.1", None)) == ("0.1.0x5000.1.1", path)
