@@ -24,6 +24,12 @@ def render(source: str, form: str) -> bytes:
             graph.close()
 
 
+def across(source: str) -> dict[str, float]:
+    """How far from the left Graphviz puts each node, in inches."""
+    lines = (line.split() for line in render(source, "plain").decode().splitlines())
+    return {words[1]: float(words[2]) for words in lines if words[0] == "node"}
+
+
 def render_apart(source: str, form: str) -> bytes:
     """In a process of its own. Graphviz holds the interpreter while it works, so a large picture would stall all."""
     command = [sys.executable, "-P", __file__, form]

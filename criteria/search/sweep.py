@@ -38,6 +38,59 @@ class Sweep:
     centre: float
 
 
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    """The rows in use, in the order of one feature. Those without a value come last."""
+
+    searcher: Searcher
+    feature: Feature
+    rows: np.ndarray
+    values: np.ndarray
+    """Of the rows that have one."""
+
+    @property
+    def n_missing(self) -> int:
+        return len(self.rows) - len(self.values)
+
+    @property
+    def centre(self) -> float:
+        return float(self.searcher.root[0].means[0])
+
+    def cuts(self) -> np.ndarray:
+        """Wherever the value changes, how many rows come before."""
+        return np.flatnonzero(self.values[1:] != self.values[:-1]) + 1
+
+    def threshold(self, cut: int) -> float:
+        return threshold_between(self.feature, float(self.values[cut - 1]), float(self.values[cut]))
+
+    def sums(self, edges: Sequence[int] | np.ndarray) -> np.ndarray:
+        """Of the rows between each two of these places in the line."""
+        places = np.array(edges, np.int64)
+        return self.searcher.sum_slices(self.rows, places[:-1].copy(), places[1:].copy())
+
+
+def line_up(data: Dataset, name: str) -> Lineup:
+    position = data.columns.position(name)
+    rows = data.columns.sorted.rows_by(position)
+    if data.n_rows < len(data.y):
+        in_use = np.zeros(len(data.y), bool)
+        in_use[data.rows] = True
+        rows = rows.compress(in_use.take(rows))
+    values = data.columns.values[position].take(rows)
+    return Lineup(Searcher(data), data.columns.features[position], rows, values[: np.count_nonzero(values == values)])
+
+
+def score_pairs(
+    searcher: Searcher, criterion: Criterion, constraints: Constraints, rows: np.ndarray, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The gains of two-way splits of one node, and which are allowed. Arrays are indexed by split, then branch."""
+    gains, allowed, scratch = np.empty(len(rows)), np.empty(len(rows), bool), searcher.scratch(0)
+    scratch.vectors[TOTAL] = counts[0].sum(axis=0)
+    rule, lefts = rule_for(criterion, constraints, searching=False), np.ascontiguousarray(counts[:, 0])
+    score_cuts(rule, searcher.target.scale, lefts, rows[:, 0].copy(), int(rows[0].sum()), scratch, gains, allowed)
+    return gains, allowed
+
+
 def sweep(
     data: Dataset,
     name: str,
@@ -48,26 +101,20 @@ def sweep(
     most: int = 300,
 ) -> Sweep:
     """Past `most` thresholds, each stretch keeps its peaks, and the cuts that the thresholds in `keep` make stay."""
-    position, searcher = data.columns.position(name), Searcher(data)
-    feature, order = data.columns.features[position], data.columns.sorted.rows_by(position)
-    in_use = np.zeros(len(data.y), bool)
-    in_use[data.rows] = True
-    rows = order[in_use[order]]
-    values = data.columns.values[position][rows]
-    present = int(np.count_nonzero(values == values))
-    cuts = np.flatnonzero(values[1:present] != values[: max(present - 1, 0)]) + 1
-    known, absent = searcher.sum_slices(rows, np.array([0, present]), np.array([present, len(rows)]))
+    line = line_up(data, name)
+    searcher, rows, values, present, cuts = line.searcher, line.rows, line.values, len(line.values), line.cuts()
+    known, absent = line.sums([0, present, len(rows)])
     sides = np.array([0, 1] if present < len(rows) else [0])
     left_rows, extras, total = cuts + sides[:, None] * (len(rows) - present), sides[:, None] * absent, known + absent
     rules = {criterion: rule_for(criterion, constraints, searching=False) for criterion in criteria}
     gains, allowed = _score_all(searcher, rows, left_rows, total, extras, rules)
     best = {c: _best(rules[c], gain, allowed, c.tolerance(total * data.scale)) for c, gain in gains.items()}
 
-    wanted = np.searchsorted(cuts, np.searchsorted(values[:present], keep, side="right"))
+    wanted = np.searchsorted(cuts, np.searchsorted(values, keep, side="right"))
     shown = _thinned(values[cuts], list(gains.values()), wanted, most)
     return Sweep(
-        feature,
-        thresholds=[threshold_between(feature, float(values[cut - 1]), float(values[cut])) for cut in cuts[shown]],
+        line.feature,
+        thresholds=[line.threshold(cut) for cut in cuts[shown]],
         n_thresholds=len(cuts),
         left_rows=left_rows[:, shown],
         left_counts=_running_sums(searcher, rows, 0, cuts[shown]) + extras[:, None],
@@ -76,7 +123,7 @@ def sweep(
         allowed=allowed[:, shown],
         best={criterion: tied[:, shown] for criterion, tied in best.items()},
         n_best={criterion: int(np.count_nonzero(tied.any(axis=0))) for criterion, tied in best.items()},
-        centre=float(searcher.root[0].means[0]),
+        centre=line.centre,
     )
 
 
