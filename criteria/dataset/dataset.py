@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from criteria.dataset.encoding import Columns, EncodedTable
 from criteria.dataset.features import Feature
-from criteria.dataset.guessing import guess_task, is_identifier
+from criteria.dataset.guessing import LeftOut, guess_task, left_out
 from criteria.dataset.targets import HasTarget, Target, Weighting, encode_target
 from criteria.errors import InputError
 from criteria.formats import Label, listed, plural
@@ -30,8 +30,7 @@ class Dataset(HasTarget):
     """Positions in `frame`, rising. Only a resample repeats any."""
     weights: np.ndarray | None = None
     notes: tuple[str, ...] = ()
-    identifiers: tuple[str, ...] = ()
-    """The columns left out because they only tell rows apart."""
+    left_out: tuple[LeftOut, ...] = ()
 
     @classmethod
     def from_frame(
@@ -43,29 +42,28 @@ class Dataset(HasTarget):
         task: Task | None = None,
         weights: ArrayLike | None = None,
     ) -> "Dataset":
-        """Encode a table. Without `features`, every other column is used except identifiers.
+        """Encode a table. Without `features`, every other column is used except those that would only memorise rows.
 
         The datasets of one `EncodedTable` share its arrays.
         """
         table, target = frame if isinstance(frame, EncodedTable) else EncodedTable(frame), str(target)
         answers = table.column(target)
-        outcome, y, known = encode_target(target, answers, task or guess_task(answers))
-        identifiers: list[str] = []
+        outcome, y, known = encode_target(target, answers, task or guess_task(answers, target in table.quantities))
+        unused: dict[str, LeftOut] = {}
         if features is None:
-            others = {name: column for name, column in table.named.items() if name != target}
-            identifiers = [name for name, column in others.items() if is_identifier(name, column)]
-            names = [name for name in others if name not in identifiers]
+            unused = {one.name: one for one in left_out(table, outcome, y, known)}
+            names = [name for name in table.named if name != target and name not in unused]
         else:
             names = list(dict.fromkeys(map(str, [features] if isinstance(features, str) else features)))
         if target in names:
             raise InputError(f"{target!r} is the target, so it cannot also be a feature.")
         if not names:
-            left_out = f" apart from identifiers ({listed(identifiers, most=3)})" if identifiers else ""
-            raise InputError(f"There is no usable feature: no column besides the target {target!r}{left_out}.")
-        notes = [f"{name} has a different value in nearly every row, so it is left out." for name in identifiers]
+            apart = f" apart from identifiers ({listed(unused, most=3)})" if unused else ""
+            raise InputError(f"There is no usable feature: no column besides the target {target!r}{apart}.")
+        notes = list(map(str, unused.values()))
         if unknown := len(y) - len(known):
             notes.append(f"{plural(unknown, 'row')} without a value for {target} left out.")
-        data = cls(Columns(table, names), outcome, y, known, notes=tuple(notes), identifiers=tuple(identifiers))
+        data = cls(Columns(table, names), outcome, y, known, notes=tuple(notes), left_out=tuple(unused.values()))
         return data if weights is None else data.weighted(weights)
 
     @property
@@ -130,6 +128,9 @@ class Dataset(HasTarget):
         kept[np.asarray(rows, np.intp)] = True
         return replace(self, rows=self.rows[kept[self.rows]])
 
+    def with_features(self, names: Iterable[str]) -> "Dataset":
+        return replace(self, columns=Columns(self.columns.table, names))
+
     def weighted(self, weights: ArrayLike) -> "Dataset":
         """With a weight for each row of `frame`. Rows of weight 0 drop out."""
         weights = np.array(weights, np.float64)
@@ -171,6 +172,8 @@ def require_a_question(data: Dataset) -> None:
     """Refuse data whose tree could only be one leaf. The library grows that leaf; people are better told why."""
     if data.is_pure:
         only = f"class ({data.class_names[data.y[data.rows[0]]]})" if data.classes else "value"
-        raise InputError(f"Target {data.target!r} has only one {only}, so there is nothing to tell apart.")
+        raise InputError(
+            f"Target {data.target!r} has only one {only}, so there is nothing to tell apart. Choose another column."
+        )
     if all(len(pd.unique(data.values(name))) < 2 for name in data.features):
         raise InputError("There is no usable feature: each one has the same value in every row.")

@@ -1,7 +1,7 @@
 """A table's columns, encoded and sorted once for every target, choice of features, fold and resample."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
 
 import numpy as np
@@ -26,8 +26,9 @@ def named_columns(frame: pd.DataFrame) -> dict[str, pd.Series]:
 class EncodedTable:
     """Each column is encoded when it is first used, and sorted when it is first searched."""
 
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self.frame = frame.copy(deep=False)
+    def __init__(self, frame: pd.DataFrame, quantities: Set[str] = frozenset()) -> None:
+        """`quantities` are the columns that their file declares to be amounts, and not classes."""
+        self.frame, self.quantities = frame.copy(deep=False), quantities
         self.named = named_columns(frame)
         self._encoded: dict[str, tuple[Feature, np.ndarray]] = {}
         self._slots = {name: slot for slot, name in enumerate(self.named)}
@@ -35,7 +36,7 @@ class EncodedTable:
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[type, tuple]:
-        return EncodedTable, (self.frame,)
+        return EncodedTable, (self.frame, self.quantities)
 
     def column(self, name: str) -> pd.Series:
         if name not in self.named:
@@ -64,9 +65,9 @@ class EncodedTable:
                     self._repeats[name] = sort_column(self.encoded(name)[1], keys, order[slot], ranks[slot]) < len(keys)
 
             share(sort, len(new), len(new) * len(self.frame))
-        slots = np.array([self._slots[name] for name in names])
-        is_category = np.array([self.encoded(name)[0].kind == "category" for name in names])
-        return Sorted(order, ranks, slots, slots, is_category, np.array([self._repeats[name] for name in names]))
+        slots, features = np.array([self._slots[name] for name in names]), [self.encoded(name)[0] for name in names]
+        kinds = np.array([[one.kind == "category" for one in features], [one.is_ordered for one in features]])
+        return Sorted(order, ranks, slots, slots, kinds[0], kinds[1], np.array([self._repeats[name] for name in names]))
 
 
 class Columns:

@@ -14,23 +14,30 @@ from pandas.api import types
 from criteria.errors import InputError
 from criteria.formats import Label, exact, label_text
 
-Kind = Literal["number", "category", "date"]
+Kind = Literal["number", "category", "date", "duration"]
 
 UNSEEN = -1.0
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
 
-_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
-_DATES = {"date", "datetime", "datetime64"}
+_BY_DTYPE: dict[str, Kind] = {"f": "number", "i": "number", "u": "number", "M": "date", "m": "duration"}
+_BY_CONTENT: dict[str, Kind] = {
+    **dict.fromkeys(("integer", "floating", "mixed-integer-float", "decimal", "empty"), "number"),
+    **dict.fromkeys(("date", "datetime", "datetime64"), "date"),
+    **dict.fromkeys(("time", "timedelta", "timedelta64"), "duration"),
+}
 
 
 @dataclass(frozen=True)
 class Feature:
-    """A number is itself, a date is microseconds since 1970, and a category is its level's position."""
+    """A number is itself, a date is microseconds since 1970, a duration or a time of day is seconds, and a category is
+    its level's position."""
 
     name: str
     kind: Kind
     levels: tuple[Label, ...] = ()
+    is_ordered: bool = False
+    """Whether the levels rise, so that a search cuts only between neighbours."""
 
     def __hash__(self) -> int:
         """Without the levels, which may be a hundred thousand."""
@@ -47,17 +54,19 @@ class Feature:
             return "missing"
         if self.kind == "category":
             return label_text(self.levels[int(value)]) if value != UNSEEN else "a new value"
-        return date_text(value).removesuffix(" 00:00:00") if self.kind == "date" else exact(value)
+        if self.kind == "date":
+            return date_text(value).removesuffix(" 00:00:00")
+        return _duration_text(value) if self.kind == "duration" else exact(value)
 
     def encode(self, column: pd.Series) -> np.ndarray:
         """Another table's column in this feature's terms. A level that is not among ours becomes `UNSEEN`."""
         if self.kind == "category":
             codes, labels = _factorize(column)
             return np.array([*self._codes(labels), np.nan])[codes]
+        read, wanted = _READERS[self.kind]
         try:
-            return _dates(column) if self.kind == "date" else _numbers(column)
+            return read(column)
         except (TypeError, ValueError):
-            wanted = "dates such as 2024-01-31" if self.kind == "date" else "numbers"
             raise InputError(f"{self.name!r} must hold {wanted}, as it does in the tree.") from None
 
     def parse(self, text: str) -> float:
@@ -89,14 +98,20 @@ def date_text(value: float) -> str:
     return str(np.datetime64(int(value), "us")).replace("T", " ").removesuffix(".000000")
 
 
+def _duration_text(seconds: float) -> str:
+    """Hours, minutes and seconds, as on a clock: `13:05:00`, `49:00:00.5`."""
+    minutes, rest = divmod(round(abs(seconds) * SECOND), 60 * SECOND)
+    clock = f"{minutes // 60}:{minutes % 60:02}:{rest / SECOND:09.6f}".rstrip("0").removesuffix(".")
+    return f"-{clock}" if seconds < 0 else clock
+
+
 def kind_of(column: pd.Series) -> Kind:
     kind = column.dtype.kind
     if kind == "O" and types.is_object_dtype(column) | isinstance(column.dtype, pd.ArrowDtype):
-        inferred = types.infer_dtype(column, skipna=True)
-        return "number" if inferred in _NUMBERS else "date" if inferred in _DATES else "category"
+        return _BY_CONTENT.get(types.infer_dtype(column, skipna=True), "category")
     if kind == "c":
         raise InputError(f"Column {column.name!r} holds complex numbers, which have no order. Leave it out.")
-    return "number" if kind in "fium" else "date" if kind == "M" else "category"
+    return _BY_DTYPE.get(kind, "category")
 
 
 def encode(name: str, column: pd.Series, kind: Kind | None = None) -> tuple[Feature, np.ndarray]:
@@ -106,10 +121,12 @@ def encode(name: str, column: pd.Series, kind: Kind | None = None) -> tuple[Feat
         feature = Feature(name, kind)
         return feature, feature.encode(column)
     codes, labels = _factorize(column)
-    order = sorted(range(len(labels)), key=lambda code: level_order(labels[code]))
+    is_ordered, order = bool(getattr(column.dtype, "ordered", False)), list(range(len(labels)))
+    if not is_ordered:
+        order.sort(key=lambda code: level_order(labels[code]))
     places = np.full(len(labels) + 1, np.nan)
     places[order] = np.arange(len(labels))
-    return Feature(name, kind, tuple(labels[code] for code in order)), places[codes]
+    return Feature(name, kind, tuple(labels[code] for code in order), is_ordered), places[codes]
 
 
 def _factorize(column: pd.Series) -> tuple[np.ndarray, list[Label]]:
@@ -139,7 +156,7 @@ def _numbers(column: pd.Series) -> np.ndarray:
         return np.asarray(column.values, np.float64)
     if column.dtype.kind == "M":
         raise TypeError
-    seconds = column.dt.total_seconds() if column.dtype.kind == "m" else column
+    seconds = column.astype("timedelta64[us]").dt.total_seconds() if column.dtype.kind == "m" else column
     return seconds.to_numpy(np.float64, na_value=np.nan)
 
 
@@ -148,3 +165,18 @@ def _dates(column: pd.Series) -> np.ndarray:
         raise TypeError
     stamps = pd.to_datetime(column, utc=True, format="ISO8601").dt.tz_localize(None).to_numpy("datetime64[us]")
     return np.where(np.isnat(stamps), np.nan, stamps.astype(np.int64))
+
+
+def _durations(column: pd.Series) -> np.ndarray:
+    if column.dtype.kind in "fiub" and column.notna().any():
+        raise TypeError
+    if column.dtype.kind != "m":
+        column = pd.to_timedelta(column.astype("str").str.replace(r"^(-?\d+:\d\d)$", r"\1:00", regex=True))
+    return _numbers(column)
+
+
+_READERS = {
+    "number": (_numbers, "numbers"),
+    "date": (_dates, "dates such as 2024-01-31"),
+    "duration": (_durations, "times such as 13:30:00"),
+}

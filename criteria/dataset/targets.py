@@ -296,7 +296,7 @@ def encode_target(name: str, column: pd.Series, task: Task) -> tuple[Target, np.
     """The target, each row's answer, and the rows that have one."""
     if task not in ("classification", "regression"):
         raise InputError(f"The task must be 'classification' or 'regression', not {task!r}.")
-    if task == "regression" and kind_of(column) != "number" and column.dtype.kind != "b":
+    if task == "regression" and kind_of(column) not in ("number", "duration") and column.dtype.kind != "b":
         raise InputError(f"Target {name!r} does not hold numbers, so it cannot be used for regression.")
     feature, values = encode(name, column, "number" if task == "regression" else "category")
     known = np.flatnonzero(~np.isnan(values))

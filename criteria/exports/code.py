@@ -112,7 +112,7 @@ _READERS = {"number": _READ_NUMBER, "text": _READ_TEXT, "date": _READ_DATE, "val
 
 def _reader(feature: Feature) -> str:
     if feature.kind != "category":
-        return feature.kind
+        return "date" if feature.kind == "date" else "number"
     return "text" if all(isinstance(level, str) for level in feature.levels) else "value"
 
 

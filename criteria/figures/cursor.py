@@ -11,9 +11,9 @@ from criteria.figures.base import round_step
 from criteria.figures.distributions import finite_range, spread
 from criteria.figures.palette import ACCENT, class_colour
 from criteria.formats import amount, plural, rounded, shortened
+from criteria.kernels.nodewise import impurities
 from criteria.measures.criterion import Criterion
 from criteria.search.gains import Gains, Tally
-from criteria.search.searcher import impurities
 from criteria.search.splits import Grouping, Presence, Split, Threshold
 from criteria.search.sweep import Sweep, sweep
 from criteria.teaching.phrases import glyph

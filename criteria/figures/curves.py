@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 
 from criteria.figures.base import Part, axis, figure, line, round_step, text
 from criteria.figures.palette import NEUTRAL, translucent
+from criteria.kernels.nodewise import impurities
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import defaults
-from criteria.search.searcher import impurities
 
 _SHARES = np.linspace(0, 1, 201)
 _CHORDS = (("solid", "circle"), ("dot", "square"))

@@ -23,6 +23,7 @@ class Sorted(NamedTuple):
     """Each feature's row of `order`."""
     rank_slots: np.ndarray
     is_category: np.ndarray
+    is_ordered: np.ndarray
     repeats: np.ndarray
     """Whether any value is repeated or missing. If none is, every position is a threshold."""
 
@@ -60,6 +61,12 @@ class Cuts(NamedTuple):
 
 
 @inlined
+def is_grouped(rule: Rule, table: Sorted, feature: int) -> bool:
+    """Levels that have an order are cut as a number is, unless each gets a branch."""
+    return table.is_category[feature] and (rule.multiway or not table.is_ordered[feature])
+
+
+@inlined
 def _final_score(rule: Rule, parent: Parent, final_parent: float, branches: np.ndarray) -> float:
     if not rule.final_is_impurity:
         return apply(rule.final, branches)
@@ -93,7 +100,7 @@ def search(
             rows = table.order[table.order_slots[feature]][nodes.starts[node] : nodes.ends[node]]
             ranks = table.ranks[table.rank_slots[feature]]
             levels, approximate = 0, False
-            if table.is_category[feature]:
+            if is_grouped(rule, table, feature):
                 levels = count_levels(target, ranks, rows, centre, scratch)
                 gain, cut, approximate = best_grouping(rule, parent, target.scale, ranks, rows, levels, scratch)
             else:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from criteria.kernels.compiling import inlined, kernel, step
-from criteria.kernels.cuts import Slices, Sorted
+from criteria.kernels.cuts import Slices, Sorted, is_grouped
 from criteria.kernels.groupings import EACH_LEVEL, count_levels, order_levels
 from criteria.kernels.rules import Rule
 from criteria.kernels.scratch import Scratch
@@ -57,7 +57,7 @@ def spell_out(
         start, feature, cut, edges = nodes.starts[node], features[node], cuts[node], scratch.edges
         rows = table.order[table.order_slots[feature]][start : nodes.ends[node]]
         ranks, branches = table.ranks[table.rank_slots[feature]], runs.branches[run:]
-        if table.is_category[feature]:
+        if is_grouped(rule, table, feature):
             count = count_levels(target, ranks, rows, nodes.means[node], scratch)
             _spell_grouping(rule, target.scale, cut, count, scratch, branches)
             runs.n_branches[node] = count if cut == EACH_LEVEL else 2

@@ -175,9 +175,3 @@ def summarise(
         for k in range(len(own)):
             varied += own[k] > 0
         pure[node] = own[2] == 0 if numeric else varied < 2
-
-
-@kernel
-def apply_to_nodes(impurity: int, numeric: bool, sums: np.ndarray, impurities: np.ndarray) -> None:
-    for i in range(len(sums)):
-        impurities[i] = apply(impurity, sums[i]) if weight(sums[i], numeric) > 0 else 0.0

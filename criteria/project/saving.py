@@ -22,12 +22,13 @@ FORMAT, VERSION = "splitscope-tree", 2
 
 def to_json(tree: Tree) -> str:
     """Of the table's values, it holds only the classes, and the levels and thresholds that splits mention."""
+    used = set(tree.used_features)
     head = {
         "format": FORMAT,
         "version": VERSION,
         "target": tree.target,
         "classes": tree.classes,
-        "features": [{"name": feature.name, "kind": feature.kind} for feature in tree.features],
+        "features": [_feature_record(feature, feature in used) for feature in tree.features],
         **to_record(tree.recipe),
         "class_weights": tree.outcome.class_weights,
         "balanced": tree.outcome.is_balanced,
@@ -38,6 +39,11 @@ def to_json(tree: Tree) -> str:
 
 
 _dump = json.JSONEncoder(ensure_ascii=False, default=np.generic.item).encode
+
+
+def _feature_record(feature: Feature, is_used: bool) -> Record:
+    record: Record = {"name": feature.name, "kind": feature.kind}
+    return record | {"order": feature.levels} if feature.is_ordered and is_used else record
 
 
 def _node_record(node: Node, has_classes: bool) -> Record:
@@ -87,7 +93,9 @@ def _read_features(records: list[Record], nodes: list[Record]) -> dict[str, Feat
     splits = defaultdict(list)
     for split in (node["split"] for node in nodes if "split" in node):
         splits[split["feature"]].append(split)
-    features = {one["name"]: feature_from(one["name"], one["kind"], splits[one["name"]]) for one in records}
+    features = {
+        one["name"]: feature_from(one["name"], one["kind"], splits[one["name"]], one.get("order")) for one in records
+    }
     require(len(features) == len(records), "two features have one name")
     return features
 

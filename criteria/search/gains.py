@@ -158,7 +158,7 @@ def _candidates(
         counts = np.zeros((runs.n_branches[i], len(searcher.target.scale)))
         np.add.at(counts, runs.branches[own], searcher.sum_slices(table.rows_by(f), runs.starts[own], runs.ends[own]))
         rows = np.bincount(runs.branches[own], runs.ends[own] - runs.starts[own]).astype(int)
-        split = searcher.split_of(table, runs, i, f)
+        split = searcher.split_of(rule, table, runs, i, f)
         tallies[f, cuts[f]] = Tally(split, rows, counts, searcher.data.outcome, float(root.means[0]))
     gains = np.where(can_split, found.scores[0], 0.0)
     ranks, tie = _ranks(gains, can_split, eligible[0], found.tolerances[0]), best.sum() > 1

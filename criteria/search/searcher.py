@@ -19,7 +19,7 @@ from criteria.kernels.threads import share
 from criteria.measures.arithmetic import TIE
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import refuse
-from criteria.search.splits import Grouping, Presence, Split, Threshold, threshold_between
+from criteria.search.splits import Grouping, Split, cut_at, threshold_between
 
 _NO_FLOATS, _NO_LABELS = np.empty(0), np.empty(0, np.uint8)
 
@@ -70,13 +70,6 @@ def rule_for(criterion: Criterion, constraints: Constraints = FREE, *, searching
 
 def require_fit(data: Dataset, criterion: Criterion, multiway: bool) -> None:
     refuse(criterion, data.obstacle(criterion, multiway))
-
-
-def impurities(criterion: Criterion, node_sums: np.ndarray) -> np.ndarray:
-    """The impurity of many nodes at once, from a row of weighted sums for each."""
-    result = np.empty(len(node_sums))
-    sums.apply_to_nodes(address(criterion), criterion.numeric, np.array(node_sums, np.float64, order="C"), result)
-    return result
 
 
 def pick(nodes: Slices, which: np.ndarray) -> Slices:
@@ -159,16 +152,16 @@ class Searcher:
         dividing.spell_out(rule, self.target, table, nodes, features, cuts, self.scratch(0), runs)
         return runs
 
-    def split_of(self, table: Sorted, runs: Runs, cut: int, position: int) -> Split:
+    def split_of(self, rule: Rule, table: Sorted, runs: Runs, cut: int, position: int) -> Split:
         """The question that one spelled-out cut of the feature at `position` asks."""
         feature, values = self.data.columns.features[position], self.data.columns.values[position]
         rows, first, last = table.rows_by(position), runs.first[cut], runs.first[cut + 1]
-        if feature.kind != "category":
+        if feature.kind != "category" or (feature.is_ordered and not rule.multiway):
             middle, present, end = runs.ends[first:last].tolist()
             if middle == present:
-                return Presence(feature)
+                return cut_at(feature, np.inf, 1)
             threshold = threshold_between(feature, float(values[rows[middle - 1]]), float(values[rows[middle]]))
-            return Threshold(feature, threshold, int(runs.branches[last - 1]) if present < end else None)
+            return cut_at(feature, threshold, int(runs.branches[last - 1]) if present < end else None)
         groups: list[list[int]] = [[] for _ in range(runs.n_branches[cut])]
         missing = None
         levels = values[rows[runs.starts[first:last]]].tolist()

@@ -22,17 +22,19 @@ class Spelled(Form):
         name, branch = table.name(read_count(position)), read_counts(missing)[:1]
         feature = encode(name, table.frame[name])[0]
         if feature.kind == "category":
-            return checked(Grouping(feature, tuple(map(read_counts, cut.split("_"))), *branch))
+            labels = _in_a_link(feature)
+            groups = (sorted(feature.positions[labels[at]] for at in read_counts(group)) for group in cut.split("_"))
+            return checked(Grouping(feature, tuple(map(tuple, groups)), *branch))
         return checked(Threshold(feature, float(cut), *branch) if cut else Presence(feature))
 
     def write(self, value: Split, table: Context) -> str:
-        """Raises `KeyError` if the table lacks the split's feature or levels."""
         cut = exact(value.threshold) if isinstance(value, Threshold) else ""
         if isinstance(value, Grouping):
             # A split from a file numbers only the levels that it mentions.
-            own = encode(value.feature.name, table.frame[value.feature.name])[0].positions
+            feature = encode(value.feature.name, table.frame[value.feature.name])[0]
+            own = {label: position for position, label in enumerate(_in_a_link(feature))}
             labels = ([value.feature.levels[level] for level in group] for group in value.groups)
-            cut = "_".join(write_counts(own[label] for label in group if label in own) for group in labels)
+            cut = "_".join(write_counts(sorted(own[label] for label in group if label in own)) for group in labels)
         return f"{table.position(value.feature.name)}~{cut}~{'' if value.missing is None else value.missing}"
 
     def saved(self, value: Split) -> Record:
@@ -48,6 +50,11 @@ class Spelled(Form):
         return split_from(saved, feature_from(saved["feature"], saved["kind"], [saved]))
 
 
+def _in_a_link(feature: Feature) -> list[Label]:
+    """By the alphabet, so that a link means the same whatever order the levels are given."""
+    return sorted(feature.levels, key=lambda label: (isinstance(label, str), label))
+
+
 def require(holds: object, fault: str) -> None:
     if not holds:
         raise InputError(f"It is damaged: {fault}.")
@@ -59,9 +66,11 @@ def labels_from(labels: list[Any]) -> tuple[Label, ...]:
     return tuple(labels)
 
 
-def feature_from(name: str, kind: Kind, splits: Iterable[Record]) -> Feature:
-    """With the levels that its saved splits mention."""
+def feature_from(name: str, kind: Kind, splits: Iterable[Record], order: list[Any] | None = None) -> Feature:
+    """With the levels that its saved splits mention, or with those of its `order`."""
     require(isinstance(name, str) and kind in get_args(Kind), "a feature is malformed")
+    if order is not None:
+        return Feature(name, kind, labels_from(order), is_ordered=True)
     mentioned = (labels_from([label for group in split.get("groups", ()) for label in group]) for split in splits)
     return Feature(name, kind, tuple(sorted({label for own in mentioned for label in own}, key=level_order)))
 

@@ -12,7 +12,8 @@ from criteria.formats import abridged, listed, spelled
 from criteria.measures.criterion import Shape
 
 _DECIMAL = Context(prec=40)
-_FURTHEST = {"number": math.inf, "date": 2.0**62}
+_ROUND_UNITS = {"date": (DAY, SECOND, 1), "duration": (60, 1)}
+_FURTHEST = {"number": math.inf, "date": 2.0**62, "duration": 2.0**62 / SECOND}
 
 
 def one_of(names: list[str], or_missing: bool, most: int | None = None) -> str:
@@ -129,6 +130,14 @@ class Grouping(_Question):
 Split = Threshold | Presence | Grouping
 
 
+def cut_at(feature: Feature, threshold: float, missing: int | None) -> Split:
+    """The question for a cut through ordered values. Past all of them, at infinity, it asks whether there is one."""
+    if feature.kind != "category":
+        return Presence(feature) if threshold == math.inf else Threshold(feature, threshold, missing)
+    levels, low = tuple(range(len(feature.levels))), int(min(threshold + 1, len(feature.levels)))
+    return Grouping(feature, (levels[:low], levels[low:]), missing)
+
+
 def checked(split: Split) -> Split:
     """A split that someone made, or an `InputError`. The routing kernel follows whatever it is given."""
     feature, fault = split.feature, None
@@ -161,8 +170,8 @@ def threshold_between(feature: Feature, low: float, high: float) -> float:
         return max(below, -sys.float_info.max)
     # Halving the sum of the printed values gives 0.15 for 0.1 and 0.2, where floats give 0.15000000000000002.
     midpoint = float(_DECIMAL.divide(_DECIMAL.add(Decimal(repr(low)), Decimal(repr(high))), 2))
-    if feature.kind == "date":
-        whole = (midpoint // unit * unit for unit in (DAY, SECOND, 1))
+    if units := _ROUND_UNITS.get(feature.kind):
+        whole = (midpoint // unit * unit for unit in units)
         midpoint = next((stamp for stamp in whole if stamp >= low), low)
     # Between adjacent floats the midpoint can round up to `high`, which would send both rows left.
     return midpoint if low <= midpoint < high else low

@@ -10,7 +10,7 @@ from criteria.dataset.features import Feature
 from criteria.dataset.targets import Target
 from criteria.kernels.routing import NODE, route
 from criteria.kernels.threads import share
-from criteria.search.splits import Grouping, Presence, Split, Threshold
+from criteria.search.splits import Grouping, Split, Threshold, cut_at
 from criteria.tree.nodes import NodeId, Stop
 
 _CHUNK = 4096
@@ -99,8 +99,7 @@ class Flat:
         record = self.nodes[node]
         feature, missing = features[record["feature"]], int(record["missing"]) if record["missing"] >= 0 else None
         if feature.kind != "category":
-            threshold = float(record["threshold"])
-            return Presence(feature) if threshold == np.inf else Threshold(feature, threshold, missing)
+            return cut_at(feature, float(record["threshold"]), missing)
         groups: list[list[int]] = [[] for _ in range(record["n_children"])]
         for level, branch in self.levels[record["first_level"] :][: record["n_levels"]].tolist():
             groups[branch].append(level)

@@ -102,7 +102,7 @@ class _Grower:
             return None
         runs = self.searcher.spell_out(self.rule, table, slices, winners, cuts)
         nodes["feature"][at], nodes["gain"][at], nodes["n_children"][at] = winners, gains, runs.n_branches
-        splits = [self.searcher.split_of(table, runs, i, f) for i, f in enumerate(winners.tolist())]
+        splits = [self.searcher.split_of(self.rule, table, runs, i, f) for i, f in enumerate(winners.tolist())]
         self.questions.write(nodes, at, splits)
         return winners, runs
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from criteria.errors import InputError
+from criteria.kernels.nodewise import impurities
 from criteria.measures.arithmetic import TIE
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import find, refuse
-from criteria.search.searcher import impurities
 from criteria.tree.nodes import Stop
 from criteria.tree.recipe import Pruning
 from criteria.tree.tree import Tree

@@ -66,6 +66,9 @@ def _fitted(split: Split, values: np.ndarray, branches: np.ndarray) -> Split:
     absent = np.isnan(values)
     missing = int(branches[absent][0]) if absent.any() else None
     if isinstance(split, Grouping):
+        names_all = sum(map(len, split.groups)) == len(split.feature.levels)
+        if split.feature.is_ordered and names_all and split.n_branches == branches.max() + 1:
+            return replace(split, missing=missing)  # a level that the node lacks still has its place in the order
         levels, first = np.unique(values[~absent], return_index=True)
         groups: list[list[int]] = [[] for _ in range(branches.max() + 1)]
         for level, branch in zip(levels.tolist(), branches[~absent][first].tolist(), strict=True):

@@ -14,9 +14,9 @@ from criteria.dataset.features import Feature
 from criteria.dataset.targets import HasTarget, Target
 from criteria.errors import InputError
 from criteria.formats import listed, plural
+from criteria.kernels.nodewise import impurities
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import defaults
-from criteria.search.searcher import impurities
 from criteria.search.splits import Split
 from criteria.tree.flat import Flat
 from criteria.tree.nodes import Fork, Leaf, Node, NodeId, Path, Stop

@@ -70,11 +70,11 @@ def notes(view: View) -> None:
         if data.notes:
             with st.container(horizontal=True, vertical_alignment="center"):
                 show.callout(" ".join(data.notes))
-                if data.identifiers:
+                if data.left_out:
                     st.button(
-                        "Use it anyway" if len(data.identifiers) == 1 else "Use them anyway",
+                        "Use it anyway" if len(data.left_out) == 1 else "Use them anyway",
                         on_click=_use,
-                        args=(view, [*data.features, *data.identifiers]),
+                        args=(view, [*data.features, *(one.name for one in data.left_out)]),
                     )
 
 
@@ -103,7 +103,7 @@ def preview(view: View) -> None:
 def _role(data: Dataset, name: str) -> str:
     if name == data.target or name in data.columns.positions:
         return "target" if name == data.target else "feature"
-    return "left out: an identifier" if name in data.identifiers else "left out by you"
+    return "left out: an identifier" if any(name == one.name for one in data.left_out) else "left out by you"
 
 
 def _overview(data: Dataset, selected: str) -> Markup:
