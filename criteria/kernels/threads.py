@@ -3,7 +3,9 @@
 import os
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from criteria.progress import checkpoint
 
 _CELLS_PER_THREAD = 40_000
 _CELLS_PER_PIECE = 100_000
@@ -39,20 +41,29 @@ if hasattr(os, "register_at_fork"):
 def share(work: Callable[[int, int, int], object], items: int, cells: int) -> None:
     """Call `work(thread, start, stop)` on pieces that cover `range(items)`: in parallel, if `cells` repays it.
 
-    Each thread takes the next piece when it is free, since features differ widely in cost.
+    Each thread takes the next piece when it is free, since features differ widely in cost. The work can be abandoned
+    between pieces.
     """
-    threads = min(thread_count(), items, cells // _CELLS_PER_THREAD) if cells > _CELLS_PER_THREAD else 1
-    if threads < 2:
+    checkpoint()
+    threads = max(min(thread_count(), items, cells // _CELLS_PER_THREAD), 1) if cells > _CELLS_PER_THREAD else 1
+    count = min(max(cells // _CELLS_PER_PIECE, threads), 16 * threads, items)
+    if count < 2:
         work(0, 0, items)
         return
-    count = min(max(cells // _CELLS_PER_PIECE, threads), 16 * threads, items)
     pieces = iter(range(count))
 
     def take_pieces(thread: int) -> None:
         for piece in pieces:
             work(thread, items * piece // count, items * (piece + 1) // count)
+            if thread == 0:
+                checkpoint()
 
     others = [_pool.submit(take_pieces, thread) for thread in range(1, threads)]
-    take_pieces(0)
+    try:
+        take_pieces(0)
+    except BaseException:
+        list(pieces)  # leaves the other threads nothing to take
+        wait(others)
+        raise
     for other in others:
         other.result()

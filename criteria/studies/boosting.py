@@ -58,12 +58,26 @@ def _fit_and_predict(
     x: pd.DataFrame, y: np.ndarray, new: pd.DataFrame, rate: float, sizes: Sequence[int], pulse: Any
 ) -> list[np.ndarray]:
     """Predictions after each number of trees. A smaller model is the start of a larger one, so one fit serves all."""
-    import xgboost
+    try:
+        import xgboost
+    except (ImportError, OSError, ValueError) as error:  # XGBoost's own error is a ValueError
+        raise InputError(
+            "XGBoost cannot be loaded on the machine that runs Splitscope. It needs the OpenMP runtime: "
+            "on a Mac, run `brew install libomp`, and then start Splitscope again."
+        ) from error
 
     class Pulse(xgboost.callback.TrainingCallback):
         def after_iteration(self, model: Any, epoch: int, evals_log: Any) -> bool:
             pulse(epoch / max(sizes))
             return False
+
+    def predict(model: Any, size: int) -> np.ndarray:
+        # With 100 classes there are 50,000 trees, and one call for all the rows could not be stopped for minutes.
+        rows, parts = max(20_000_000 // (size * getattr(model, "n_classes_", 1)), 1), []
+        for start in range(0, len(new), rows):
+            pulse(1.0)
+            parts.append(model.predict(new.iloc[start : start + rows], iteration_range=(0, size)))
+        return np.concatenate(parts)
 
     settings = {
         "n_estimators": max(sizes),
@@ -75,13 +89,13 @@ def _fit_and_predict(
     if y.dtype.kind == "f":
         origin, unit = _frame_of_reference(y)
         regressor = xgboost.XGBRegressor(**settings).fit(x, (y - origin) / unit)
-        return [origin + unit * regressor.predict(new, iteration_range=(0, size)).astype(float) for size in sizes]
+        return [origin + unit * predict(regressor, size).astype(float) for size in sizes]
     # XGBoost wants classes numbered without gaps, and a fold can lack a rare one.
     classes, codes = np.unique(y, return_inverse=True)
     if len(classes) == 1:
         return [np.full(len(new), classes[0]) for _ in sizes]
     classifier = xgboost.XGBClassifier(**settings).fit(x, codes)
-    return [classes[classifier.predict(new, iteration_range=(0, size))] for size in sizes]
+    return [classes[predict(classifier, size)] for size in sizes]
 
 
 def boost(train: Dataset, test: Dataset, progress: Progress = None) -> Boosted:
