@@ -2,15 +2,13 @@
 
 import argparse
 import os
-import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from criteria.dataset import catalogue
+from criteria.cli.launch import launch
 from criteria.errors import InputError
-from criteria.limits import limits
 
 _COMMANDS = {
     "gains": "every feature's best split and its gain, under each criterion",
@@ -109,31 +107,11 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     return parsed
 
 
-def _launch(arguments: Sequence[str]) -> int:
-    """Start Streamlit on the app. A word that is no option's value names the table to open."""
-    environment = {"STREAMLIT_SERVER_MAX_UPLOAD_SIZE": str(limits().upload_mb), **os.environ}
-    options = []
-    for before, word in zip(["", *arguments], arguments, strict=False):
-        if word.startswith("-") or (before.startswith("--") and "=" not in before):
-            options.append(word)
-        elif Path(word).is_file():
-            environment["SPLITSCOPE_OPEN"] = str(Path(word).resolve())
-        elif word in catalogue.entries():
-            environment["SPLITSCOPE_TABLE"] = word
-        else:
-            raise InputError(f"There is no file, bundled table or command called {word!r}. See splitscope --help.")
-    # -P keeps the working folder off the import path, where a folder called `ui` would shadow ours.
-    command = [sys.executable, "-P", "-m", "streamlit", "run", str(catalogue.APP_FOLDER / "app.py"), *options]
-    if os.name == "posix":
-        os.execve(sys.executable, command, environment)  # so that a signal to stop reaches the server
-    return subprocess.call(command, env=environment)
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         if not arguments or arguments[0] not in (*_COMMANDS, "-h", "--help"):
-            return _launch(arguments)
+            return launch(arguments)
         parsed = _parse(arguments)
         from criteria.cli import commands
 

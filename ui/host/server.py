@@ -8,32 +8,37 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 import streamlit as st
-from starlette.datastructures import MutableHeaders
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from criteria.limits import MB
-from ui.host import startup, visitors
+from ui.host import configuring, downloads, gate, releasing, routes, signing_in, startup
+
+_HEADERS = {
+    # Should some text ever be read as an image or a font, the browser will still not fetch it.
+    "Content-Security-Policy": "img-src 'self' data: blob:; font-src 'self' data:",
+    # A reply can hold a whole table, and nginx would spool it to disk.
+    "X-Accel-Buffering": "no",
+}
 
 
-class _NoOtherHosts:
-    """Should some text ever be read as an image or a font, the browser will still not fetch it."""
+def _with_headers(app: ASGIApp) -> ASGIApp:
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        await app(scope, receive, gate.amending(send, lambda _, headers: headers.update(_HEADERS)))
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_policy(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                policy = "img-src 'self' data: blob:; font-src 'self' data:"
-                MutableHeaders(scope=message).append("Content-Security-Policy", policy)
-            await send(message)
-
-        await self.app(scope, receive, with_policy)
+    return answer
 
 
-MIDDLEWARE = [Middleware(_NoOtherHosts)]
+MIDDLEWARE = [Middleware(layer) for layer in (_with_headers, gate.guarded, routes.served)]
+"""Outermost first."""
+
+
+def prepare() -> None:
+    """What must be settled before Streamlit builds its routes."""
+    configuring.apply()
+    signing_in.check_at_start()
+    releasing.choose_allocators()
 
 
 def without_values(record: logging.LogRecord) -> logging.LogRecord:
@@ -47,19 +52,14 @@ def without_values(record: logging.LogRecord) -> logging.LogRecord:
     return record
 
 
-async def _clear_up() -> None:
-    while True:
-        await asyncio.sleep(visitors.SWEEP_SECONDS)
-        visitors.forget_those_gone()
-
-
 @contextlib.asynccontextmanager
 async def lifespan(_app: Any) -> AsyncIterator[None]:
     make_record = logging.getLogRecordFactory()
     logging.setLogRecordFactory(lambda *args, **kwargs: without_values(make_record(*args, **kwargs)))
     # Starlette would write an upload of over 1 MB to a temporary file on its way in.
     MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 2) * MB
+    downloads.install()
     startup.begin()
-    clearing = asyncio.create_task(_clear_up())
+    clearing = asyncio.create_task(releasing.keep_clearing())
     yield
     clearing.cancel()

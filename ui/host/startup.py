@@ -3,10 +3,13 @@
 import functools
 import gc
 import importlib
+import logging
 import threading
 from concurrent.futures import Future, wait
 
 import streamlit as st
+
+from criteria.errors import InputError
 
 _ready: Future[None] = Future()
 _lock = threading.Lock()
@@ -19,6 +22,7 @@ def _prepare() -> None:
         importlib.import_module("criteria.cli.warmup").warm_up()
     except Exception as error:
         _ready.set_exception(error)
+        logging.getLogger(__name__).exception(fault())
         return
     # The libraries' millions of objects never die. Setting them aside keeps every later collection short.
     gc.collect()
@@ -36,6 +40,18 @@ def _thread() -> threading.Thread:
 def begin() -> None:
     with _lock:
         _thread()
+
+
+def is_ready() -> bool:
+    return _ready.done() and _ready.exception() is None
+
+
+def fault() -> str | None:
+    """Why the app could not start, if it could not."""
+    if not _ready.done() or (error := _ready.exception()) is None:
+        return None
+    cause = str(error) if isinstance(error, InputError) else "The server’s log says where it failed."
+    return f"Splitscope could not start. {cause}"
 
 
 def wait_until_ready() -> None:

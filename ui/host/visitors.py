@@ -12,11 +12,30 @@ _last_seen: dict[str, float] = {}
 on_leaving: list[Callable[[str], None]] = []
 
 
+def asking() -> str | None:
+    """The visitor whose click this thread is answering, if it is answering one."""
+    context = get_script_run_ctx(suppress_warning=True)
+    return context.session_id if context else None
+
+
 def current() -> str:
-    context = get_script_run_ctx()
-    assert context is not None
-    _last_seen[context.session_id] = time.monotonic()
-    return context.session_id
+    visitor = asking()
+    assert visitor is not None
+    _last_seen[visitor] = time.monotonic()
+    return visitor
+
+
+def everyone() -> set[str]:
+    """Those who are connected, or may still reconnect."""
+    return set(_last_seen)
+
+
+def is_connected(visitor: str) -> bool:
+    return not runtime.exists() or runtime.get_instance().is_active_session(visitor)
+
+
+def seconds_away(visitor: str) -> float:
+    return 0.0 if is_connected(visitor) else time.monotonic() - _last_seen.get(visitor, -float("inf"))
 
 
 def used_history() -> bool:
@@ -25,19 +44,30 @@ def used_history() -> bool:
     return bool(context and context.is_history_navigation)
 
 
-def forget_those_gone() -> None:
+def _forget(visitor: str) -> None:
+    del _last_seen[visitor]
+    server = runtime.get_instance()
+    server.close_session(visitor)
+    # Streamlit keeps 128 disconnected sessions. It drops the others unclosed, and what they refer to would stay.
+    server.uploaded_file_mgr.remove_session_files(visitor)
+    server.dataframe_source_mgr.clear_all_for_session(visitor)
+    server.media_file_mgr.clear_session_refs(visitor)
+    server.media_file_mgr.remove_orphaned_files()
+    for forget in on_leaving:
+        forget(visitor)
+
+
+def forget_those_gone() -> int:
     """A visitor is gone when the time for their browser to reconnect is about to run out. Once it has, Streamlit
-    still holds the session but no longer lets us close it."""
-    now, server = time.monotonic(), runtime.get_instance()
-    for visitor, seen in list(_last_seen.items()):
-        if server.is_active_session(visitor):
-            _last_seen[visitor] = now
-        elif now - seen + 2 * SWEEP_SECONDS > st.get_option("server.disconnectedSessionTTL"):
-            del _last_seen[visitor]
-            server.close_session(visitor)
-            server.uploaded_file_mgr.remove_session_files(visitor)
-            for forget in on_leaving:
-                forget(visitor)
+    still holds the session but no longer lets us close it. Returns how many have gone."""
+    gone = 0
+    for visitor in everyone():
+        if is_connected(visitor):
+            _last_seen[visitor] = time.monotonic()
+        elif seconds_away(visitor) + 2 * SWEEP_SECONDS > st.get_option("server.disconnectedSessionTTL"):
+            _forget(visitor)
+            gone += 1
+    return gone
 
 
 def release_upload(file_id: str) -> None:

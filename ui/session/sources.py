@@ -1,5 +1,6 @@
 """The tables that a visitor can open: the catalogue's, and their own uploads, which stay in memory."""
 
+import contextlib
 import hashlib
 from pathlib import Path
 
@@ -7,9 +8,8 @@ import streamlit as st
 
 from criteria.dataset import catalogue
 from criteria.dataset.catalogue import Entry
-from criteria.errors import InputError
 from ui.host import visitors
-from ui.host.store import store
+from ui.host.store import NoRoom, store
 from ui.session.view import Source
 
 KEPT_UPLOADS = 3
@@ -37,9 +37,16 @@ def uploads() -> list[Source]:
 
 
 def receive(content: bytes, title: str) -> Source:
-    """Hold the bytes. `keep` or `discard` follows, once it is known whether they are a usable table."""
+    """Hold the bytes. `keep` or `discard` follows, once it is known whether they are a usable table.
+
+    If there is no room for them, `content` says so, like any other reason why a table cannot be used.
+    """
     source = Source(hashlib.sha256(content).hexdigest(), title, visitors.current())
-    store.put((source.owner, source.key), content)
+    if earlier := st.session_state.get("received"):
+        discard(earlier)  # neither followed, if a click cut its reading short
+    st.session_state["received"] = source
+    with contextlib.suppress(NoRoom):
+        store.hold((source.owner, source.key), content)
     return source
 
 
@@ -72,5 +79,5 @@ def content(source: Source) -> bytes | Path:
     if not source.owner:
         return catalogue.entry(source.key).path
     if (held := store.find((source.owner, source.key))) is None:
-        raise InputError(f"The server ran short of memory and let go of {source.title}. Upload it again.")
+        raise NoRoom
     return held
