@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 
-PARTS = ("engine", "reading", "clicks", "crowd", "memory", "pages")
+PARTS = ("engine", "reading", "clicks", "crowd", "rough", "memory", "pages")
 
 os.environ.setdefault("SPLITSCOPE_THREADS", "2")
 if unknown := set(sys.argv[1:]) - set(PARTS):

@@ -49,14 +49,18 @@ class Server:
 
 @contextlib.contextmanager
 def running(
-    command: Sequence[str], port: int, env: Mapping[str, str] | None = None, cwd: Path | None = None
+    command: Sequence[str],
+    port: int,
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+    address: str = "127.0.0.1",
 ) -> Iterator[Server]:
     """A command, from when it listens on `port` until the block ends."""
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as output:
         process = subprocess.Popen(command, env={**os.environ, **(env or {})}, cwd=cwd, stdout=output, stderr=output)
         try:
             deadline = time.monotonic() + 60
-            while not _listens(port):
+            while not _listens(address, port):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
                 time.sleep(0.05)
@@ -69,9 +73,9 @@ def running(
             process.wait()
 
 
-def _listens(port: int) -> bool:
+def _listens(address: str, port: int) -> bool:
     with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+        return probe.connect_ex((address, port)) == 0
 
 
 def serving(

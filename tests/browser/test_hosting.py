@@ -1,26 +1,41 @@
 import re
 import shutil
+import socket
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
 
+import httpx
 import numpy as np
 import psutil
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from benchmarks.driving import SPLITSCOPE, free_port, running, serving, visit
+from criteria.cli.health import is_healthy
 from tests.browser.actions import download, main, open_page, press, upload
-from tests.browser.provider import provider
-from tests.browser.test_journeys import PAGES, PLANS
+from tests.browser.test_journeys import PLANS
 
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_server_listens_on_loopback_only_and_is_healthy(server, monkeypatch):
-    from criteria.cli.health import is_healthy
+def get(server, path="", **headers):
+    return httpx.get(f"{server.url}/{path}", headers=headers, timeout=60, trust_env=False)
 
+
+def wait_for_the_start(server):
+    while "getting ready" in get(server, "_stcore/health?ready").text:
+        time.sleep(0.1)
+
+
+def test_the_server_listens_on_loopback_only_and_is_healthy(server, monkeypatch):
+    wait_for_the_start(server)
     listening = {c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == psutil.CONN_LISTEN}
     assert listening == {"127.0.0.1"}
     for port, healthy in ((server.port, True), (free_port(), False)):
@@ -42,34 +57,47 @@ def test_two_uploads_that_differ_in_one_cell_each_get_their_own_result(server, n
     expect(stranger.locator("#n")).to_have_count(0)
 
 
-def test_no_page_shows_a_table_before_sign_in(page, tmp_path):
-    port = free_port()
-    with provider() as issuer:
-        (tmp_path / ".streamlit").mkdir()
-        (tmp_path / ".streamlit/secrets.toml").write_text(
-            f'[auth]\nredirect_uri = "http://127.0.0.1:{port}/oauth2callback"\ncookie_secret = "{"s" * 40}"\n'
-            'client_id = "splitscope"\nclient_secret = "unused"\nserver_metadata_url = '
-            f'"{issuer}/.well-known/openid-configuration"\n'
-        )
-        with running([*SPLITSCOPE, f"--server.port={port}", "--server.headless=true"], port, cwd=tmp_path) as server:
-            for path in PAGES:
-                visit(page, f"{server.url}/{path}?data=iris", "text=Sign in")
-                assert page.get_by_test_id("stAppViewContainer").get_by_role("button").filter(
-                    has_text=re.compile(r"\w")
-                ).all_inner_texts() == ["Sign in"]
-                expect(page.locator(".ss-heading")).to_have_count(0)
-            page.get_by_role("button", name="Sign in").click()
-            expect(page.locator(".ss-lead")).to_be_visible(timeout=90_000)
-            page.get_by_role("button", name="Sign out").click()
-            expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+def test_on_loopback_only_this_machines_names_are_answered(server):
+    names = ["localhost", "127.0.0.1:1", "[::1]", "rebound.test", "localhost.rebound.test"]
+    assert [get(server, Host=name).status_code for name in names] == [200, 200, 200, 403, 403]
+    with socket.create_connection(("127.0.0.1", server.port)) as link, pytest.raises(InvalidStatus):
+        connect("ws://rebound.test/_stcore/stream", sock=link, origin="http://rebound.test")
 
 
-def test_a_broken_sign_in_file_keeps_the_app_closed(page, tmp_path):
+def test_the_released_nginx_set_up_keeps_its_public_name_and_spools_no_reply(server):
+    answer = get(server, Host="tools.example.test", Connection="upgrade")
+    assert (answer.status_code, answer.headers["X-Accel-Buffering"]) == (200, "no")
+
+
+@pytest.mark.parametrize("command", [SPLITSCOPE, (sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py"))])
+def test_the_hosts_own_settings_win_over_ours_and_variables_over_both(command, tmp_path):
     (tmp_path / ".streamlit").mkdir()
-    (tmp_path / ".streamlit/secrets.toml").write_text("[auth]\nclient_id = unquoted\n")
-    with serving(cwd=tmp_path) as server:
-        visit(page, f"{server.url}/gains", "text=stays closed")
-        expect(page.locator(".ss-heading")).to_have_count(0)
+    (tmp_path / ".streamlit/config.toml").write_text(
+        "[server]\naddress = '127.0.0.2'\n[client]\ntoolbarMode = 'minimal'\n"
+        "[theme]\nprimaryColor = '#123456'\nbaseRadius = '1px'\n"
+    )
+    port, opening = free_port(), BackMsg(rerun_script={"query_string": ""}).SerializeToString()
+    command = [*command, f"--server.port={port}", "--server.headless=true", "--theme.baseRadius=2px"]
+    with (
+        running(command, port, {"STREAMLIT_CLIENT_TOOLBAR_MODE": "developer"}, tmp_path, "127.0.0.2") as server,
+        connect(f"ws://127.0.0.2:{port}/_stcore/stream", proxy=None, open_timeout=60) as stream,
+    ):
+        stream.send(opening)
+        session = next(
+            reply.new_session for reply in map(ForwardMsg.FromString, stream) if reply.HasField("new_session")
+        )
+        listening = {c.laddr.ip for c in psutil.Process(server.pid).net_connections() if c.status == psutil.CONN_LISTEN}
+    assert listening == {"127.0.0.2"}
+    assert (session.custom_theme.light.primary_color, session.custom_theme.base_radius) == ("#123456", "2px")
+    assert (session.config.toolbar_mode, session.config.gather_usage_stats) == (session.config.DEVELOPER, False)
+
+
+def test_a_server_that_could_not_start_is_not_healthy_and_says_why(tmp_path, monkeypatch):
+    with serving(env={"SPLITSCOPE_CRITERIA": str(tmp_path / "absent.py")}) as server:
+        wait_for_the_start(server)
+        monkeypatch.setenv("STREAMLIT_SERVER_PORT", str(server.port))
+        assert (is_healthy(), get(server, "_stcore/health").status_code) == (False, 503)
+        assert "absent.py" in get(server, "gains").text
 
 
 def test_it_works_under_a_sub_path_behind_the_documented_nginx(page, need, tmp_path):
