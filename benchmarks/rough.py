@@ -89,11 +89,12 @@ async def _levels(server: Server, folder: Path) -> Figures:
 
 async def _million(server: Server, folder: Path) -> Figures:
     async with arriving(server) as visitor:
-        link = await _upload(visitor, folder / "million")
+        began, link = time.perf_counter(), await _upload(visitor, folder / "million")
+        opened = time.perf_counter() - began
         drops = [await visitor.open("tree", f"{link}&features=0-{last}") for last in range(18, 11, -1)]
         if "file=" not in visitor.address or not visitor.drawn("radio"):
             raise RuntimeError("The million rows were lost.")
-        return {"the slowest of seven features dropped from 1M × 20": max(drops)}
+        return {"upload of 1M × 20": opened, "the slowest of seven features dropped from it": max(drops)}
 
 
 async def _studies(server: Server, folder: Path) -> Figures:

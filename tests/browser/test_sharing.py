@@ -1,6 +1,7 @@
 """Several visitors on one server."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -18,8 +19,6 @@ def table_with(cell):
 
 def run(journey):
     """On a thread of its own, since Playwright keeps this one's event loop."""
-    from concurrent.futures import ThreadPoolExecutor
-
     with ThreadPoolExecutor(1) as pool:
         return pool.submit(asyncio.run, asyncio.wait_for(journey, 150)).result()
 
@@ -96,3 +95,42 @@ def test_a_short_study_passes_long_ones_whether_watched_or_abandoned(small_serve
             assert not any(button.label == "Cross-validate" for button in newcomer.drawn("button"))
 
     run(journey())
+
+
+ENDLESS = """
+import time
+from pathlib import Path
+import criteria
+from criteria.progress import checkpoint
+
+def working(counts):
+    Path("begun").touch()
+    try:
+        for _ in range(20_000):
+            checkpoint()
+            time.sleep(0.01)
+    finally:
+        Path("ended").touch()
+
+def spread(counts): return 1 - counts.max() / counts.sum()
+criteria.register(criteria.Criterion("own", "Own", impurity=spread, working=working))
+"""
+
+
+def test_work_that_a_click_waits_for_ends_when_its_tab_closes(tmp_path):
+    async def until(name):
+        while not (tmp_path / name).exists():
+            await asyncio.sleep(0.05)
+
+    async def journey():
+        async with arriving(server) as visitor:
+            opening = asyncio.create_task(visitor.open("gains", "data=iris&criterion=own"))
+            await until("begun")
+            assert not (tmp_path / "ended").exists()
+            opening.cancel()
+        await until("ended")
+
+    (tmp_path / "own.py").write_text(ENDLESS)
+    with serving(env={"SPLITSCOPE_CRITERIA": str(tmp_path / "own.py")}, cwd=tmp_path) as server:
+        run(journey())
+        assert "Traceback" not in server.log.read_text()

@@ -17,6 +17,7 @@ from criteria.dataset.catalogue import APP_FOLDER
 from criteria.limits import limits
 
 _FILE = Path(".streamlit", "config.toml")
+_ABOVE_FILES = config._DEFINED_BY_ENV_VAR, config._DEFINED_BY_FLAG
 
 
 def _is_ours(option: config.ConfigOption) -> bool:
@@ -32,15 +33,11 @@ def _put_the_hosts_first() -> None:
     for key, option in options.items():
         # Our colour for the light or the dark theme would hide the host's colour for both.
         general = options.get(key.replace(".light.", ".").replace(".dark.", "."), option)
-        if _is_ours(option) and not _is_ours(general) and general.where_defined in _places_of_the_host():
+        if _is_ours(option) and not _is_ours(general) and general.where_defined in (str(hosts), *_ABOVE_FILES):
             option.set_value(general.value, general.where_defined)
     size = options["server.maxUploadSize"]
-    if _is_ours(size) and os.environ.get("SPLITSCOPE_MAX_UPLOAD_MB"):
+    if size.where_defined not in _ABOVE_FILES and os.environ.get("SPLITSCOPE_MAX_UPLOAD_MB"):
         size.set_value(limits().upload_mb, config._DEFINED_BY_ENV_VAR)
-
-
-def _places_of_the_host() -> tuple[str, ...]:
-    return str(Path.cwd() / _FILE), config._DEFINED_BY_ENV_VAR, config._DEFINED_BY_FLAG
 
 
 def _install() -> None:

@@ -13,17 +13,13 @@ from ui.host import startup, visitors
 
 _WORTH_RELEASING = 32 * MB
 _AGAIN_SECONDS = 20
-_M_ARENA_MAX = -8
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
-def choose_allocators() -> None:
-    """Call it before pyarrow is used. Both allocators keep a heap for each thread, which another thread cannot trim,
-    and every click has a new thread."""
+def choose_allocator() -> None:
+    """Call it before pyarrow is used. Its own allocator keeps a heap for each thread, and every click has a new one."""
     if _glibc:
         os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-        if "MALLOC_ARENA_MAX" not in os.environ:
-            _glibc.mallopt(_M_ARENA_MAX, 1)
 
 
 def _release() -> None:

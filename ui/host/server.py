@@ -38,7 +38,7 @@ def prepare() -> None:
     """What must be settled before Streamlit builds its routes."""
     configuring.apply()
     signing_in.check_at_start()
-    releasing.choose_allocators()
+    releasing.choose_allocator()
 
 
 def without_values(record: logging.LogRecord) -> logging.LogRecord:

@@ -163,13 +163,14 @@ class Store:
                     self._remove(key)
 
     def keep_only_for(self, present: Collection[str]) -> None:
-        """Drop what none of these visitors owns or has used. Small tables without an owner stay for the next."""
+        """Drop the results that none of these visitors owns or has used. A small shared table stays for the next."""
         with self._lock:
-            for name, shelf in list(self._shelves.items()):
+            for (owner, *_), shelf in list(self._shelves.items()):
                 shelf.users.intersection_update(present)
-                is_left = name[0] not in present if name[0] else not shelf.users and shelf.bytes > _SMALL_SHELF
-                if is_left:
-                    self.forget(*name)
+                is_in_use = owner in present or shelf.users
+                if not is_in_use and (owner or shelf.bytes > _SMALL_SHELF):
+                    for key in list(shelf.entries):
+                        self._remove(key)
 
     def _entry(self, key: Key) -> _Stored | None:
         shelf = self._shelves.get(key[:2])
