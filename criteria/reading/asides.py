@@ -1,186 +1,140 @@
-"""Rows under the header that are not data: repeated headers, totals, section titles and footnotes."""
+"""Rows under the header that may not be data: totals, section titles and footnotes."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 
 import numpy as np
 
-from criteria.reading import numbers
-from criteria.reading.cells import matching
-from criteria.reading.columns import Readings
+from criteria.reading.cells import Cells, matching
+from criteria.reading.kinds import number_guess
+from criteria.reading.numbers import NUMBER
 from criteria.reading.rows import Rows, is_value, is_word
+from criteria.reading.table import Start
 
-SECTIONS = 50
+MOST_ROWS = 2000
+LAST_ROWS = 30
 SUM = (
     r"(?:grand |sub-?)?totals?|totale?s?|sum|summe|gesamt|insgesamt|totaal|somme|suma|razem|итого|всего|合计|总计|合計"
 )
-SUMMARY = r"(?P<whole>all|overall)|(?P<mean>average|avg|mean)|median|count|min|max|std"
-TOTAL = re.compile(rf"(?:(?P<sum>{SUM})|{SUMMARY})[:.]?(?: .*)?|.* (?P<part>total)", re.IGNORECASE)
+SUM_LABEL = rf"(?i:\s*(?:(?:{SUM})[:.]?(?: .*)?|.* total)\s*)"
+MEAN_LABEL = r"(?i:(?:all|overall|average|avg|mean|median|count|min|max|std)[:.]?)"
 COMMENT = r"(?:#|//) .*|```.*"
-FOOTNOTE = rf"(?i:[*†‡©]+ ?\S.*|{COMMENT}|\(?\d+ rows?\b.*|(?:sources?|notes?|quelle|fuente|fonte)\b.*|.*:)"
-REMARK = rf"{FOOTNOTE}|[^:]+: .*"
+FOOTNOTE = rf"(?is:[*†‡©]+ ?\S.*|{COMMENT}|\(?\d+ rows?\b.*|(?:sources?|notes?|quelle|fuente|fonte) ?:.*)"
 
 
-@dataclass(frozen=True, slots=True)
-class Figure:
-    """How a number compares with the column above it."""
-
-    is_sum: bool
-    is_mean: bool
-    exceeds_all: bool
-
-
-def find_asides(rows: Rows, body: np.ndarray, header: int | None) -> dict[str, np.ndarray]:
-    """The rows of `body` that are not data, by what they are."""
-    repeated = body[:0] if header is None else rows.copies(header)
-    repeated = repeated[repeated >= body[0]]
-    found: dict[str, list[int]] = {"a total": [], "a title or footnote": []}
-    if rows.width > 1:
-        # Totals and footnotes close a table, and the title of a stacked one stands just above its header.
-        ends = np.searchsorted(body, repeated[:SECTIONS]).tolist()
-        for start, end in zip([0, *(end + 1 for end in ends)], [*ends, len(body)], strict=True):
-            _trim_end(rows, body[start:end], found)
-        first = min(rows.entries(int(body[len(body) // 2])))
-        first = first if header is None else min(first, *rows.entries(header))
-        found["a title or footnote"] += _section_titles(rows, body, first)
-        found["a total"] += _subtotals(rows, body, first)
-    totals = np.unique(np.array(found["a total"], int))
-    remarks = np.setdiff1d(np.array(found["a title or footnote"], int), totals)
-    return {"a repeated header": repeated, "a total": totals, "a title or footnote": remarks}
-
-
-def _trim_end(rows: Rows, section: np.ndarray, found: dict[str, list[int]]) -> None:
-    for end in range(len(section) - 1, max(0, len(section) - 100), -1):
-        row = int(section[end])
-        if _is_total(rows, row, section[:end]):
-            found["a total"].append(row)
-        elif _is_footnote(rows, row) or rows.is_rule(row):
-            found["a title or footnote"].append(row)
-        else:
-            found["a title or footnote"] += _closing_block(rows, section[: end + 1])
-            return
-
-
-def _closing_block(rows: Rows, section: np.ndarray) -> list[int]:
-    """A legend or "key, value" lines: thin rows below a gap, under a title or with words among values."""
-    most = min(rows.width - 1, max(2, rows.width // 2))
-    thin = list(takewhile(lambda row: rows.filled[row] <= most, section[:0:-1][:30].tolist()))
-    block = list(dropwhile(lambda row: not rows.follows_gap(row), reversed(thin)))
-    return block if len(block) > 1 and (_is_footnote(rows, block[0]) or any(map(rows.is_all_words, block))) else []
+def find_remarks(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Start]:
+    """Titles and footnotes. `ends` are the places in `body` where a section of the table ends."""
+    found: dict[int, Start] = {}
+    first = min(rows.sample, default=0)
+    for row in body[(rows.filled[body] == 1) | (rows.grid.lengths[body] < rows.width)][:MOST_ROWS].tolist():
+        position, text = rows.first(row)
+        is_title = rows.filled[row] == 1 and position <= first and is_word(text)
+        is_apart = rows.follows_gap(row) and (rows.repeats(position) or rows.grid.lengths[row] == 1)
+        if re.fullmatch(COMMENT, text) or (is_title and is_apart):
+            found[row] = "on"
+        elif is_title and position in rows.typed:
+            found[row] = "on" if rows.width > 2 else "ask"
+    for end in ends:
+        last = body[max(1, end - LAST_ROWS) : end][::-1].tolist()
+        found |= dict.fromkeys(takewhile(lambda row: row in found or _is_footnote(rows, row), last), "on")
+        # A legend, or "key, value" lines: thin rows below a gap.
+        thin = takewhile(
+            lambda row: row in found or rows.filled[row] <= min(rows.width - 1, max(2, rows.width // 2)), last
+        )
+        block = list(dropwhile(lambda row: not rows.follows_gap(row), reversed(list(thin))))
+        if len(block) > 1 and (block[0] in found or any(map(rows.is_all_words, block))):
+            found |= dict.fromkeys(block, "on")
+    return found
 
 
 def _is_footnote(rows: Rows, row: int) -> bool:
-    entries = rows.entries(row)
-    position, text = next(iter(entries.items()))
-    if is_value(text) or rows.recurs(row, position, len(rows.copies(row))):
-        return False
-    usual = [other for other in rows.sample[position] if other and other != text]
-    is_marked = re.fullmatch(REMARK, text) and not any(re.fullmatch(REMARK, other) for other in usual)
-    if len(entries) >= rows.width:  # A sentence can hold the delimiter.
-        cannot_be_data = len(entries) > rows.width or (rows.is_all_words(row) and rows.worded <= {position})
-        return bool(is_marked and cannot_be_data and re.fullmatch(FOOTNOTE, text))
-    is_prose = text.count(" ") >= 2 + max((other.count(" ") for other in usual), default=0)
-    if len(entries) > 1:
-        is_short = rows.grid.lengths[row] < rows.width or not any(map(is_value, entries.values()))
-        is_pair = len(entries) == 2 and (rows.follows_gap(row) or re.fullmatch(FOOTNOTE, text))
-        return bool((is_marked and (is_short or is_pair)) or (is_prose and is_short and rows.follows_gap(row)))
-    if not (rows.follows_gap(row) or rows.repeats(position) or rows.grid.lengths[row] == 1):
-        # Among names, a long name is no sentence: Maria de la Cruz.
-        is_prose = is_prose and sum(word.islower() for word in text.split()) > 2
-    is_apart = rows.follows_gap(row) and (rows.repeats(position) or rows.grid.lengths[row] == 1)
-    return is_word(text) and bool(is_marked or is_prose or is_apart or position in rows.typed)
-
-
-def _is_total(rows: Rows, row: int, above: np.ndarray, depth: int = 0) -> bool:
-    """A label alone never decides: Total is also a company, and Average a grade."""
-    entries = rows.entries(row)
-    words = {position: text for position, text in entries.items() if is_word(text)}
-    if not words:
-        return _is_unlabelled_total(rows, row, above)
-    position, text = next(iter(words.items()))
-    label = TOTAL.fullmatch(text)
-    if not label or rows.recurs(row, position, 1 + len(above) // 20):
-        return False
-    figures, says_sum = list(_each_figure(rows, row, above)), bool(label["sum"] or label["part"])
-    alone = all(TOTAL.fullmatch(other) for other in words.values())
-    may_sum = says_sum or label["whole"]
-    may_average = (label["mean"] or label["whole"]) and len(above) * len(figures) > 2
-    agreeing = sum(bool((may_sum and figure.is_sum) or (may_average and figure.is_mean)) for figure in figures)
-    if agreeing and 2 * agreeing >= len(figures) and (alone or says_sum):
+    position, text = rows.first(row)
+    if rows.is_rule(row):
         return True
-    if not alone:
+    if not is_word(text) or rows.recurs(row, position):
         return False
-    if position in rows.typed or rows.worded - words.keys():
-        # The figures may be rounded, or sum rows that a filter has since removed.
-        is_large = not figures or any(figure.exceeds_all for figure in figures)
-        if (says_sum and is_large) or rows.follows_gap(row) or (position in rows.typed and rows.worded - words.keys()):
-            return True
-    # A mean or a count under a total belongs with it.
-    return depth < 8 and len(above) > 2 and not says_sum and _is_total(rows, int(above[-1]), above[:-1], depth + 1)
+    usual = [other for other in rows.sample.get(position, []) if other != text]
+    has_values = any(is_value(cell) for at, cell in rows.entries(row).items() if at in rows.typed)
+    if re.fullmatch(FOOTNOTE, text) and not any(re.fullmatch(FOOTNOTE, other) for other in usual):
+        return rows.grid.lengths[row] != rows.width or not has_values
+    # Among names, a long name is no sentence: Maria de la Cruz.
+    is_long = text.count(" ") >= 2 + max((other.count(" ") for other in usual), default=0)
+    is_prose = is_long and sum(word.islower() for word in text.split()) > 2
+    is_apart = rows.follows_gap(row) and (is_long or ":" in text)
+    return bool(rows.filled[row] <= min(2, rows.width - 1) and (is_apart or (is_prose and not has_values)))
 
 
-def _is_unlabelled_total(rows: Rows, row: int, above: np.ndarray) -> bool:
-    has_blanks = rows.filled[row] < rows.width
-    if len(above) < 3 or not (has_blanks or rows.follows_gap(row) or len(above) >= 10):
-        return False
-    agreeing = 0
-    for figure in _each_figure(rows, row, above):
-        if not figure.is_sum:
-            return False
-        agreeing += 1
-    lacks_name = rows.worded and min(rows.worded) < min(rows.entries(row))
-    return agreeing >= (1 if lacks_name else 2)
+def find_totals(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Start]:
+    """Rows that are named as totals or look like them. Only their figures can prove it: Total is also a company."""
+    labels = _labelled(rows, body, ends)
+    figures, found, start = _Figures(rows, body, list(labels)), dict[int, Start](), 0
+    for place, label in labels.items():
+        row = int(body[place])
+        section = max((end for end in ends if end <= place), default=0)
+        has_blanks = any(not rows.written[at, row] for at in rows.worded) or rows.first(row)[0] in rows.typed
+        says_sum = not label or re.fullmatch(SUM_LABEL, label) or label.lower() in ("all", "overall")
+        sums = says_sum and any(figures.agree(place, since, "sum", label) for since in {0, section, start})
+        # A mean can fit by chance: Good 3, Poor 1, Average 2.
+        is_mean = label and (has_blanks or place - section > 8) and figures.agree(place, section, "mean", label)
+        if sums or is_mean or (label and found.get(int(body[place - 1])) == "on" and _closes(place, ends, labels)):
+            found[row], start = "on", place + 1
+        elif label and (has_blanks or _closes(place, ends, labels)):
+            found[row] = "ask"
+    return found
 
 
-def _each_figure(rows: Rows, row: int, above: np.ndarray) -> Iterator[Figure]:
-    wanted = np.zeros(len(rows.filled), bool)
-    wanted[above] = wanted[row] = True
-    for position, text in rows.entries(row).items():
-        if not numbers.NUMBER.fullmatch(text):
-            continue
-        cells = rows.grid.columns[position].only(wanted)
-        readings = Readings.of(*numbers.parse(cells.values))
-        column = cells.by_row(readings.choose(bool(readings.proves_other)))
-        parts, figure = column[:-1][np.isfinite(column[:-1])], column[-1]
-        if len(parts) < 2:
-            continue
-        places = re.search(r"[.,](\d{1,9})\D*$", text)
-        rounding = 0.51 * 10.0 ** -len(places[1]) if places else 0.0
-        with np.errstate(all="ignore"):
-            is_sum, is_mean = np.isclose([parts.sum(), parts.mean()], figure, rtol=1e-9, atol=rounding)
-        yield Figure(bool(is_sum and figure and np.count_nonzero(parts) > 1), bool(is_mean), figure > parts.max())
+def _closes(place: int, ends: list[int], labels: dict[int, str]) -> bool:
+    return all(later in labels for later in range(place, min(end for end in ends if end > place)))
 
 
-def _section_titles(rows: Rows, body: np.ndarray, first: int) -> list[int]:
-    """Comments anywhere, and lone words in a first column of values."""
-    cells = rows.grid.columns[first]
-    short = body[(rows.filled[body] == 1) | (rows.grid.lengths[body] < rows.width)]
-    if not len(short):
-        return []
-    marked = matching(cells.values, COMMENT)
-    titles = short[marked[cells.codes[short]]].tolist()
-    lone = short[rows.filled[short] == 1]
-    if first in rows.typed:
-        codes = np.unique(cells.codes[lone])
-        worded = codes[[is_word(text) for text in cells.values.take(codes).to_pylist()]]
-        return titles + lone[np.isin(cells.codes[lone], worded)].tolist()
-    return titles + [
-        int(row) for row in lone[:100] if rows.written(first, np.array([row]))[0] and _is_footnote(rows, int(row))
-    ]
+def _labelled(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, str]:
+    """The places in `body` at which a total may stand, each with its label, if it has one."""
+    places = {place for end in ends for place in range(max(2, end - 8), end)}
+    first = min(rows.sample, default=0)
+    named = body if first in rows.worded else body[~rows.written[list(rows.worded)].all(axis=0)[body]]
+    named = named[matching(rows.grid.columns[first].take(named).fill_null(""), SUM_LABEL)]
+    places.update(np.searchsorted(body, named[:MOST_ROWS]).tolist())
+    labels = {}
+    for place in sorted(places - {0}):
+        row = int(body[place])
+        words = [(at, text) for at, text in rows.entries(row).items() if at in rows.sample and is_word(text)]
+        if not words and place + 1 in ends and (rows.filled[row] < rows.width or rows.follows_gap(row) or place >= 10):
+            labels[place] = ""
+        elif words and re.fullmatch(f"{SUM_LABEL}|{MEAN_LABEL}", words[0][1]):
+            is_level = rows.recurs(row, words[0][0], len(ends)) and rows.filled[row] >= rows.width
+            if not is_level or words[0][1].lower().startswith("sub"):
+                labels[place] = words[0][1]
+    return labels
 
 
-def _subtotals(rows: Rows, body: np.ndarray, first: int) -> list[int]:
-    """Rows labelled as totals that leave every other text column empty."""
-    others = rows.worded - {first}
-    found = body if others else body[:0]
-    for position in others:
-        found = found[~rows.written(position, found)]
-    if not len(found):
-        return []
-    cells = rows.grid.columns[first]
-    labelled = matching(cells.values, rf"(?i:(?:{SUM}):?|.* total|subtotal .*)")
-    # A label that also stands in complete rows is a level.
-    labelled &= np.bincount(cells.codes[found], minlength=len(labelled)) == cells.counts
-    return found[labelled[cells.codes[found]]].tolist()
+class _Figures:
+    """The numbers of a table's columns, read when a total is first held against them."""
+
+    def __init__(self, rows: Rows, body: np.ndarray, totals: list[int]) -> None:
+        self.rows, self.body = rows, body
+        self.is_part = ~np.isin(np.arange(len(body)), totals, kind="table" if totals else None)
+        self._columns: dict[int, np.ndarray] = {}
+
+    def agree(self, place: int, since: int, how: str, label: str) -> bool:
+        """Whether the row's figures are the sums, or means, of the rows since another: half, or all if it has no label."""
+        if label:
+            fits = list(self._compared(place, since, how))
+            return any(fits) and 2 * sum(fits) >= len(fits)
+        leading = len(list(takewhile(bool, self._compared(place, since, how))))
+        return place - since > 2 and leading > 1 and all(self._compared(place, since, how))
+
+    def _compared(self, place: int, since: int, how: str) -> Iterator[bool]:
+        for at, text in self.rows.entries(int(self.body[place])).items():
+            if at in self.rows.typed and NUMBER.fullmatch(text):
+                if at not in self._columns:
+                    cells = Cells(self.rows.grid.columns[at].take(self.body))
+                    self._columns[at] = cells.by_row(cells.read(number_guess(cells).form))
+                parts, figure = self._columns[at][since:place][self.is_part[since:place]], self._columns[at][place]
+                parts = parts[np.isfinite(parts)]
+                places = re.search(r"[.,](\d{1,9})\D*$", text)
+                rounding = 0.51 * 10.0 ** -len(places[1]) if places else 0.51 * bool((parts % 1).any())
+                with np.errstate(all="ignore"):
+                    result = parts.sum() / (len(parts) if how == "mean" else 1)
+                is_telling = np.count_nonzero(parts) > 1 or (len(parts) == 1 and since > 0)
+                yield bool(is_telling and np.isclose(result, figure, rtol=1e-9, atol=rounding))

@@ -1,11 +1,9 @@
 """Delimited text to a grid."""
 
-import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -16,10 +14,11 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from criteria.errors import InputError
-from criteria.reading.cells import Cells, mask
-from criteria.reading.grid import LONGEST_LINE, SPARE_LINES, Grid, Progress, check_size, each_column, line_too_long
+from criteria.reading.cells import mask
+from criteria.reading.grid import LONGEST_LINE, SPARE_LINES, Grid, OnStep, check_size, each_column, line_too_long
 from criteria.reading.options import DELIMITERS
-from criteria.reading.table import Note, Reading
+from criteria.reading.repairs import Unquote
+from criteria.reading.table import Suggestions
 
 BLOCK = LONGEST_LINE
 SAMPLE_LINES = 100
@@ -28,49 +27,43 @@ SINGLE_QUOTED = r"'(?:[^'\\\n]|\\.)*'"
 EDGES = r"(?m)^[ \t]+|[ \t]+$"
 NARROW_GAP = {" ": r"[ \t]+", "\t": r"\t"}
 WIDE_GAP = r"[ \t]{2,}|\t"
-QUOTED = r'"(?:[^"]|"")*"'
+QUOTED = r'"[^"]*(?:""[^"]*)*"'
+BARE_NA = rb"NA(?<![^\n,;\t| ]NA)(?![^\n,;\t| ])"
 
 
-def read(data: bytes, encoding: str, chosen: str | None, progress: Progress) -> Grid:
-    """Read UTF-8 text whose lines end in a line feed."""
+def read(data: bytes, found: Suggestions, progress: OnStep) -> Grid:
+    """Read UTF-8 text whose lines end in a line feed. An `NA` that R wrote for a missing value becomes null."""
     declared = None
     if hint := re.match(rb'"?sep=([,;\t|])"?[,;\t|]*(?=\n)', data, re.IGNORECASE):
         declared, data = hint[1].decode(), data[hint.end() :]
-    delimiter = chosen or declared or _sniff(_sample(data))
-    reading = Reading("text", encoding, delimiter)
-    data, delimiter = _without_padding(_double_quoted(data, delimiter), delimiter)
-    bare_na = _quotes_its_text(_sample(data), delimiter) and b"NA" in data
-    grid = split(data, delimiter, reading, progress, missing=["NA"] if bare_na else [])
-    if bare_na and re.search(rb"NA(?<![^\n,;\t| ]NA)(?![^\n,;\t| ])", data):
-        return replace(grid, notes=(Note("The file quotes its text, so NA without quotes is read as missing."),))
-    return grid
+    data = _unwrapped(data, found)
+    delimiter = found.options.delimiter or declared or _sniff(_sample(data))
+    found.learn(delimiter=delimiter)
+    data, delimiter = _without_padding(_with_usual_quotes(data, delimiter, found), delimiter)
+    missing = []
+    if _quotes_its_text(_sample(data), delimiter) and (bare := len(re.findall(BARE_NA, data))):
+        finding = "The file quotes its text, so NA without quotes means missing."
+        missing = ["NA"] if found.offer("barena", Unquote(), finding, "on", values=bare) else []
+    return split(data, delimiter, progress, missing)
 
 
-def split(data: bytes, delimiter: str, reading: Reading, progress: Progress, *, missing: list[str]) -> Grid:
-    """Cut text into cells, keeping every line: short rows are padded. Unquoted `missing` words become blanks."""
+def split(data: bytes, delimiter: str, progress: OnStep, missing: list[str] | None = None) -> Grid:
+    """Cut text into cells, keeping every line: short rows are padded. Unquoted `missing` words become null."""
     data = _without_blank_end(data, delimiter)
+    width, line_count = _usual_width(_sample(data), delimiter), data.count(b"\n") + (not data.endswith(b"\n"))
+    # Only a quoted cell can span lines, so without quotes the lines are the rows.
+    check_size(0 if b'"' in data else line_count, width, spare=SPARE_LINES)
     try:
-        width = _usual_width(_sample(data), delimiter)
-        # Only a quoted cell can span lines, so without quotes the lines are the rows.
-        line_count = _line_count(data)
-        check_size(0 if b'"' in data else line_count, width, spare=SPARE_LINES)
-        columns, lengths, order = _columns(data, delimiter, width, missing, progress)
-    except (csv.Error, pa.ArrowInvalid) as error:
-        _first_lines(data, delimiter)
+        columns, lengths = _columns(data, delimiter, width, missing or [], progress)
+    except pa.ArrowInvalid as error:
+        _check_quotes(data, delimiter)
         raise line_too_long() from error
-    one_line_each = len(lengths) == line_count and data.count(b'"', data.rfind(b"\n", 0, -1) + 1) % 2 == 0
-    lines = np.arange(1, len(lengths) + 1) if one_line_each else _first_lines(data, delimiter)
-
-    def encode(position: int) -> Cells:
-        cells = Cells.of(pa.chunked_array(columns.pop(position), pa.string()))
-        return cells if order is None else cells.reordered(order)
-
-    encoded: list[Cells] = []
-    width = len(columns)
-    for cells in each_column(encode, width, len(lengths)):
-        encoded.append(cells)
-        progress(0.4 + 0.3 * len(encoded) / width, "Collecting columns")
-    return Grid(encoded, lines, lengths, reading, ends_mid_line=not data.endswith(b"\n"))
+    lines = np.arange(1, len(lengths) + 1)
+    if len(lengths) != line_count or data.count(b'"', data.rfind(b"\n", 0, -1) + 1) % 2:
+        _check_quotes(data, delimiter)
+        breaks = sum(pc.count_substring(column, "\n").fill_null(0).to_numpy() for column in columns)
+        lines += np.cumsum(breaks) - breaks
+    return Grid(columns, lines, lengths, row_word="line", ends_mid_line=not data.endswith(b"\n"))
 
 
 def _sample(data: bytes) -> str:
@@ -86,13 +79,33 @@ def _sniff(sample: str) -> str:
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
-def _double_quoted(data: bytes, delimiter: str) -> bytes:
-    """Weka and SQL tools put text in single quotes."""
-    mark = re.escape(delimiter)
-    cell = rf"(?<![^{mark}\n]) *({SINGLE_QUOTED}) *?(?![^{mark}\n])"
-    if "'" not in (sample := _sample(data)) or "'" in re.sub(cell, "", sample) or b'"' in data:
+def _unwrapped(data: bytes, found: Suggestions) -> bytes:
+    """A spreadsheet that took each line for one cell saves it in one pair of quotes."""
+    lines = _sample(data).splitlines()
+    if len(lines) < 2 or not all(re.fullmatch(QUOTED, line) for line in lines):
         return data
-    return re.sub(cell.encode(), as_csv, data)
+    inner = [re.sub(QUOTED, "", line[1:-1].replace('""', '"')) for line in lines]
+    if not any(all(mark in line for line in inner) for mark in ",;\t|"):
+        return data
+    if not found.offer("unwrap", Unquote(), "Each whole line is in quotes, with its cells inside them.", "on"):
+        return data
+    return _substitute(data, '(?m)^"(.*)"$', r"\1").replace(b'""', b'"')
+
+
+def _with_usual_quotes(data: bytes, delimiter: str, found: Suggestions) -> bytes:
+    """Weka and SQL tools put text in single quotes. R and MySQL write a backslash before a quote within quotes."""
+    mark = re.escape(delimiter)
+    if b'"' in data:
+        # In usual CSV, a delimiter or a second quote follows a backslash and a quote.
+        is_escaped = b"\\" in data and re.search(rf'\\"(?:[^"\n{mark}]|"(?:\n|{mark}"[^"]))'.encode(), data)
+        if is_escaped and found.offer("backslash", Unquote(), "A backslash marks a quote within a cell.", "on"):
+            return re.sub(rb'\\(["\\])', lambda escape: escape[1].replace(b'"', b'""'), data)
+        return data
+    cell = rf"(?<![^{mark}\n]) *({SINGLE_QUOTED}) *?(?![^{mark}\n])"
+    is_quoted = "'" in (sample := _sample(data)) and "'" not in re.sub(cell, "", sample)
+    if is_quoted and found.offer("quotes", Unquote(), "Single quotes mark where a cell starts and ends.", "on"):
+        return re.sub(cell.encode(), as_csv, data)
+    return data
 
 
 def unquoted(token: bytes) -> bytes:
@@ -117,7 +130,7 @@ def _without_padding(data: bytes, delimiter: str) -> tuple[bytes, str]:
         return _substitute(_substitute(data, rf"({QUOTED}|[^ \t\n]+)[ \t]*", r"\1 "), EDGES, ""), " "
     mark = re.escape(delimiter)
     if data.find(b' "', 0, data.rfind(b'"') + 1) >= 0 and re.search(f'{mark} +"'.encode(), data):
-        data = _substitute(data, rf" *({QUOTED}[^{mark}\n]*|[^{mark}\n]+)", r"\1")
+        data = _substitute(data, rf" *({QUOTED}[^{mark}\n]*)|([^{mark}\n]+)", r"\1\2")
     return data, delimiter
 
 
@@ -139,10 +152,6 @@ def _is_single_spaced(data: bytes) -> bool:
     if b"\t" in bare or padded[spaces == gaps].all():
         return False
     return not (pc.count_substring_regex(lines.filter(spaces > gaps), "[^ ]+").to_numpy() == gaps + 1).any()
-
-
-def _line_count(data: bytes) -> int:
-    return data.count(b"\n") + (not data.endswith(b"\n"))
 
 
 def _substitute(data: bytes, pattern: str, replacement: str) -> bytes:
@@ -168,15 +177,15 @@ def _quotes_its_text(sample: str, delimiter: str) -> bool:
 
 
 def _usual_width(sample: str, delimiter: str) -> int:
-    check_size(0, re.sub(QUOTED, "", sample).partition("\n")[0].rstrip(delimiter).count(delimiter))
-    widths = Counter(len(row) for row in csv.reader(io.StringIO(sample), delimiter=delimiter) if row)
+    lines = [line for line in re.sub(QUOTED, "x", sample).split("\n") if line]
+    widths = Counter(line.count(delimiter) + 1 for line in lines)
     return max(widths, key=lambda width: width * widths[width], default=1)
 
 
 def _columns(
-    data: bytes, delimiter: str, width: int, missing: list[str], progress: Progress
-) -> tuple[dict[int, list[pa.Array]], np.ndarray, np.ndarray | None]:
-    """Each column's chunks, and each row's length. If lengths differ, also where in the chunks each row lies."""
+    data: bytes, delimiter: str, width: int, missing: list[str], progress: OnStep
+) -> tuple[list[pa.Array], np.ndarray]:
+    """The columns, and each row's length. Arrow takes rows of one length, so the others are padded and read after."""
     odd: list[tuple[int, int, str]] = []
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -188,21 +197,25 @@ def _columns(
         batches.append(batch)
         rows += batch.num_rows
         check_size(rows + len(odd), width, spare=SPARE_LINES)
-        progress(0.4 * min(1, len(batches) * BLOCK / len(data)), "Reading rows")
-    columns = {position: [batch.column(position) for batch in batches] for position in range(width)}
-    lengths = np.full(rows + len(odd), width, np.int32)
-    if not odd:
-        return columns, lengths, None
-    lengths[[row for row, _, _ in odd]] = [length for _, length, _ in odd]
-    widest = max(width, int(lengths.max()))
-    check_size(len(lengths), widest, spare=SPARE_LINES)
-    columns |= {position: [pa.nulls(rows, pa.string())] for position in range(width, widest)}
-    padded = b"".join(f"{text}{delimiter * (widest - length)}\n".encode() for _, length, text in odd)
-    for batch in _batches(padded, delimiter, widest, missing, None):
-        for position, chunk in enumerate(batch.columns):
-            columns[position].append(chunk)
-    is_odd = lengths != width
-    return columns, lengths, np.where(is_odd, rows + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
+        progress(0.6 * min(1, len(batches) * BLOCK / len(data)), "Reading rows")
+    columns = pa.Table.from_batches(batches).columns if batches else [pa.chunked_array([], pa.string())] * width
+    batches.clear()
+    lengths, order = np.full(rows + len(odd), width, np.int32), None
+    if odd:
+        lengths[[row for row, _, _ in odd]] = [length for _, length, _ in odd]
+        widest = max(width, int(lengths.max()))
+        check_size(len(lengths), widest, spare=SPARE_LINES)
+        padded = b"".join(f"{text}{delimiter * (widest - length)}\n".encode() for _, length, text in odd)
+        later = pa.Table.from_batches(_batches(padded, delimiter, widest, missing, None)).columns
+        columns += [pa.chunked_array([pa.repeat("", rows)])] * (widest - width)
+        columns = [pa.chunked_array(a.chunks + b.chunks) for a, b in zip(columns, later, strict=True)]
+        order = np.where(lengths != width, rows + np.cumsum(lengths != width), np.cumsum(lengths == width)) - 1
+
+    def joined(position: int) -> pa.Array:
+        whole, columns[position] = columns[position].combine_chunks(), None  # A large table is never held twice.
+        return whole if order is None else whole.take(order)
+
+    return each_column(joined, range(len(columns)), rows), lengths
 
 
 def _batches(
@@ -226,17 +239,14 @@ def _batches(
     )
 
 
-def _first_lines(data: bytes, delimiter: str) -> np.ndarray:
-    """The line each row starts on, where cells span lines. A stray quote must not swallow the rows after it."""
-    text = io.TextIOWrapper(io.BytesIO(data), "utf-8", "replace", "\n")
-    reader = csv.reader(iter(lambda: text.readline(BLOCK), ""), delimiter=delimiter, strict=True)
-    lines = [1]
-    try:
-        for _ in reader:
-            lines.append(reader.line_num + 1)
-    except csv.Error as error:
+def _check_quotes(data: bytes, delimiter: str) -> None:
+    """A stray quote must not swallow the rows after it."""
+    mark = re.escape(delimiter)
+    cell = rf'"(?:[^"]++|"")*+" *+(?![^{mark}\n])|"(?:[^"\n]++|"")*+"[^{mark}\n]*+|[^"{mark}\n][^{mark}\n]*+'
+    sound = re.match(rf"(?:{cell}|[{mark}\n])*+".encode(), data)
+    if sound and sound.end() < len(data):
+        line = data.count(b"\n", 0, sound.end()) + 1
         raise InputError(
-            f"A cell on line {lines[-1]} never ends: a quotation mark is not closed properly, or the file is "
-            "truncated. Correct that line."
-        ) from error
-    return np.array(lines[:-1])
+            f"A cell on line {line} never ends: a quotation mark is not closed properly or has a backslash before it, "
+            "or the file is truncated. Correct that line."
+        )

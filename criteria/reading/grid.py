@@ -1,21 +1,19 @@
-"""A file as rows and columns of text: what every format is turned into, before it is tidied and typed."""
+"""A file as rows and columns of cells: what every format is loaded as, and the limits on its size."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from criteria.errors import InputError
 from criteria.limits import MB, limits
-from criteria.reading.cells import Cells
-from criteria.reading.options import Kind
-from criteria.reading.table import Note, Reading
+from criteria.reading.replay import ColumnReading
 
-Progress = Callable[[float, str], None]
-Result = TypeVar("Result")
+OnStep = Callable[[float, str], None]
+"""Called with the share that is done and the name of the current step."""
 
 # Titles, headers and totals are not rows of the table, so a file may pass the limits by this many lines.
 SPARE_LINES = 100
@@ -25,39 +23,33 @@ ROWS_WORTH_THREADS = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A file's cells. Row i starts on line `lines[i]` and was written with `lengths[i]` cells.
+    """A file's cells. Row i starts on line `lines[i]` and was written with `lengths[i]` cells."""
 
-    Formats that declare their columns give `names` and `kinds`, and then every row is data.
-    """
-
-    columns: list[Cells]
+    columns: list[pa.Array]
     lines: np.ndarray
     lengths: np.ndarray
-    reading: Reading
     names: list[str] | None = None
-    kinds: dict[int, Kind] = field(default_factory=dict)
-    notes: tuple[Note, ...] = ()
+    """Given by formats that have no header row. Then every row is data."""
+    declared: dict[int, ColumnReading] = field(default_factory=dict)
+    stored_numbers: frozenset[int] | None = None
+    """In formats in which each cell has a type, the columns with cells that are numbers."""
+    row_word: str = "row"
     ends_mid_line: bool = False
-
-    @property
-    def is_text(self) -> bool:
-        return self.reading.format in ("text", "arff")
 
     def place(self, row: int) -> str:
         """Where a user finds this row."""
-        return f"{'line' if self.is_text else 'row'} {self.lines[row]}"
+        return f"{self.row_word} {self.lines[row]}"
 
 
-def each_column(work: Callable[[int], Result], columns: int, rows: int) -> Iterator[Result]:
-    """`work` for each column position, in order. Arrow and NumPy release the interpreter, so threads help."""
+def each_column(work: Callable[[Any], Any], columns: Iterable[Any], rows: int) -> list[Any]:
+    """`work` for each column, in order. Arrow and NumPy release the interpreter, so threads help."""
     if rows < ROWS_WORTH_THREADS:
-        yield from map(work, range(columns))
-        return
+        return list(map(work, columns))
     with ThreadPoolExecutor(min(pa.cpu_count(), 4)) as pool:
-        yield from pool.map(work, range(columns))
+        return list(pool.map(work, columns))
 
 
-def check_size(rows: int, columns: int, *, spare: int = 0) -> None:
+def check_size(rows: int, columns: int, *, spare: int = 0, cells: int = 0) -> None:
     """Refuse a table past the limits. `spare` of the rows may turn out not to be data."""
     most = limits()
     rows -= spare
@@ -65,7 +57,7 @@ def check_size(rows: int, columns: int, *, spare: int = 0) -> None:
         raise InputError(f"The table has more than {most.columns:,} columns, which is the limit. Remove some columns.")
     if rows > most.rows:
         raise InputError(f"The table has more than {most.rows:,} rows, which is the limit. Use a sample of the rows.")
-    if rows * columns > most.cells:
+    if max(rows * columns, cells) > most.cells:
         raise InputError(
             f"The table has more than {most.cells:,} cells, which is the limit. Use fewer rows or columns."
         )

@@ -1,101 +1,86 @@
-"""Text as levels of a category, and the words that mean missing."""
+"""Text as labels: which spellings are one label, how levels sort, and which words mean missing."""
 
 import re
+import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.cells import Cells, ends_in_digit, is_ascii, mask, subset
+from criteria.reading.cells import mask
 
-ERRORS = ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv", "#wert!"]
-ALWAYS_MISSING = ["", "?", *ERRORS]
+BLANKS = ("?", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!")
 # Levels of a text column, unless the file shows that they mean missing.
-DOUBTFUL = ["na", "n/a", "n.a.", "nan", "null", "<na>", "\\n"]
-MISSING_AMONG_NUMBERS = [*ALWAYS_MISSING, *DOUBTFUL, "none", "nat", "-nan", "missing", "unknown", "n.d.", "n/d"]
-MISSING_AMONG_NUMBERS += ["-", "--", "---", "–", "—", ".", "..", "...", "??"]
-TRUTHS = {"true": True, "false": False}
+DOUBTFUL = ("na", "n/a", "n.a.", "nan", "null", "<na>", "\\n")
+MISSING_AMONG_NUMBERS = {"", *map(str.lower, BLANKS), *DOUBTFUL, "none", "nat", "-nan", "missing", "unknown", "n.d."}
+MISSING_AMONG_NUMBERS |= {"n/d", "-", "--", "---", "–", "—", ".", "..", "...", "??"}
 # Short answers, in which case carries no meaning.
 ANSWERS = [{"y", "n"}, {"m", "f"}, {"t", "f"}]
 SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí", "да"}
-
-NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # Full-width letters, from East Asian keyboards.
-
-_WORDS = pa.array(MISSING_AMONG_NUMBERS)
+GENOTYPE = re.compile(r"(?:([a-z])\1+/?)+\d?")
+ODD_CASE = re.compile(r"[A-Z]{2}[a-z]|\b[a-z]+[A-Z]|[a-z][A-Z]+\b")
 
 
-def missing_words(values: pa.Array) -> np.ndarray:
-    """For each value, its position in `MISSING_AMONG_NUMBERS`, or -1."""
-    words, worded = np.full(len(values), -1, np.int8), ~ends_in_digit(values)
-    if worded.any():
-        words[worded] = pc.index_in(pc.ascii_lower(subset(values, worded)), _WORDS).fill_null(-1).to_numpy()
-    return words
+@dataclass(frozen=True, slots=True)
+class TruthForm:
+    """`true` and `false`, in any case."""
+
+    kind: ClassVar = "boolean"
+
+    def read(self, texts: pa.Array) -> np.ndarray:
+        return mask(pc.index_in(pc.ascii_lower(texts), pa.array(["false", "true"])).cast(pa.float64()))
 
 
-def always_missing(words: np.ndarray) -> np.ndarray:
-    return (words >= 0) & (words < len(ALWAYS_MISSING))
+def spellings(labels: Iterable[str]) -> tuple[list[list[str]], list[list[str]]]:
+    """The groups of labels that differ only in case, spacing or a final full stop.
+
+    First those that are one label, then those in which the difference may carry meaning: AA and Aa, Mbps and MBps.
+    """
+    alike = defaultdict(list)
+    for label in labels:
+        alike["".join(unicodedata.normalize("NFKC", label).split()).casefold().rstrip(".")].append(label)
+    are_answers = alike.keys() - {""} in ANSWERS
+    same, doubtful = list[list[str]](), list[list[str]]()
+    for group in (group for key, group in alike.items() if key and len(group) > 1):
+        (same if are_answers or _are_one(group) else doubtful).append(group)
+    return same, doubtful
 
 
-def doubtful(words: np.ndarray) -> np.ndarray:
-    return (words >= len(ALWAYS_MISSING)) & (words < len(ALWAYS_MISSING) + len(DOUBTFUL))
+def _are_one(group: list[str]) -> bool:
+    spaced = (" ".join(unicodedata.normalize("NFKC", label).split()) for label in group)
+    packed = {re.sub(r"(?<!\d) | (?!\d)|(?<=[^\W\d])\.$", "", label) for label in spaced}
+    lowered, *others = {label.casefold() for label in packed}
+    if others or len(packed) == 1:
+        return not others
+    is_code = (len(lowered) <= 2 and lowered not in SHORT_WORDS) or GENOTYPE.fullmatch(lowered[:24])
+    mixed = [label for label in packed if not (label.islower() or label.isupper())]
+    return not is_code and not (len(mixed) > 1 and any(map(ODD_CASE.search, group)))
 
 
-def booleans(cells: Cells, missing: np.ndarray) -> pd.arrays.BooleanArray | None:
-    """The column as booleans, if it holds only true and false."""
-    if missing.all() or (~missing).sum() > 8:
-        return None
-    truths = [TRUTHS.get(text.lower()) for text in cells.values.to_pylist()]
-    if any(truth is None and not absent for truth, absent in zip(truths, missing, strict=True)):
-        return None
-    return pd.arrays.BooleanArray(np.array(truths, bool)[cells.codes], missing[cells.codes])
+def match_labels(known: Iterable[str], found: Iterable[str]) -> dict[str, str]:
+    """The found labels that are another spelling of exactly one known label, each with that label."""
+    exact = set(known)
+    matches = {}
+    same, doubtful = spellings(exact.union(found))
+    for group, is_one in [*((group, True) for group in same), *((group, False) for group in doubtful)]:
+        for label in set(group) - exact:
+            fitting = [other for other in exact.intersection(group) if is_one or _are_one([label, other])]
+            if len(fitting) == 1:
+                matches[label] = fitting[0]
+    return matches
 
 
-def category(cells: Cells, missing: np.ndarray) -> tuple[pd.Categorical, list[tuple[str, str]]]:
-    """The column as a category with sorted levels, and each spelling that was replaced, with its replacement."""
-    spelling = _usual_spellings(cells, missing)
-    kept = np.flatnonzero((spelling == np.arange(len(spelling))) & ~missing)
-    kept = kept[pc.sort_indices(cells.values.take(kept)).to_numpy()]
-    level = np.full(len(spelling), -1, np.int32)
-    level[kept] = np.arange(len(kept))
-    levels = pd.Index(cells.values.take(kept), dtype="str")
-    changed = np.flatnonzero(spelling != np.arange(len(spelling)))
-    merged = zip(cells.values.take(changed).to_pylist(), cells.values.take(spelling[changed]).to_pylist(), strict=True)
-    return pd.Categorical.from_codes(level[spelling].take(cells.codes), levels, validate=False), list(merged)
+def level_order(levels: pa.Array) -> np.ndarray:
+    """The positions that sort labels: first those that start with a number, by that number; then the alphabet."""
+    leading = pc.struct_field(pc.extract_regex(levels, r"^(?P<number>-?\d+(?:\.\d+)?)"), [0]).cast(pa.float64())
+    keys = pa.record_batch([leading, levels], ["number", "text"])
+    return pc.sort_indices(keys, [("number", "ascending"), ("text", "ascending")]).to_numpy()
 
 
-def _usual_spellings(cells: Cells, missing: np.ndarray) -> np.ndarray:
-    """For each value, the position of the commonest value that differs only in case, spacing or a full stop."""
-    spelling = np.arange(len(cells.values))
-    if len(spelling) > max(50, 0.9 * len(cells.codes)):
-        return spelling  # Identifiers are often case-sensitive.
-    texts = cells.values if is_ascii(cells.values) else pc.utf8_normalize(cells.values, "NFKC")
-    keys = pc.ascii_rtrim(pc.replace_substring(pc.utf8_lower(texts), " ", ""), ".").dictionary_encode()
-    if len(keys.dictionary) == len(spelling):
-        return spelling
-    key_of = keys.indices.to_numpy()
-    present = {text.lower() for text in cells.values.filter(~missing)[:20].to_pylist()}
-    are_answers = any(present == answers for answers in ANSWERS)
-    shared = np.flatnonzero((np.bincount(key_of)[key_of] > 1) & ~missing)
-    groups = defaultdict(list)
-    for position, text in zip(shared, cells.values.take(shared).to_pylist(), strict=True):
-        groups[text.lower() if are_answers else _label(text)].append(
-            (-cells.counts[position], len(text), text, position)
-        )
-    for group in groups.values():
-        spelling[[member[-1] for member in group]] = min(group)[-1]
-    return spelling
-
-
-def _label(text: str) -> str:
-    """What spellings of one label have in common. Case tells short codes and genotypes apart: AA, Aa, AaBb."""
-    packed = re.sub(r"(?<!\d) | (?!\d)|(?<=[^\W\d])\.$", "", text.translate(NARROW))
-    lowered = packed.lower()
-    is_code = (len(packed) <= 2 and lowered not in SHORT_WORDS) or re.fullmatch(r"(?:([a-z])\1+/?)+\d?", lowered[:24])
-    return packed if is_code else lowered
-
-
-def is_bound(values: pa.Array) -> np.ndarray:
-    """Which values are open-ended or ranged answers such as 4+, <1, 2-3 and 5more."""
-    return mask(pc.match_substring_regex(values, r"^[<>≤≥]=? ?\d|\d ?\+$|^\d+ ?- ?\d+$|\d.*(?:more|plus|less|over)$"))
+def sorted_levels(levels: Iterable[str]) -> list[str]:
+    texts = pa.array(list(levels), pa.string())
+    return texts.take(level_order(texts)).to_pylist()

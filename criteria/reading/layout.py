@@ -1,195 +1,246 @@
-"""Where in a grid the table lies: its named columns and its rows of data."""
+"""Where in a grid the table lies: its named columns, and the rows that could be skipped."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from itertools import count
 
 import numpy as np
 
 from criteria.errors import InputError
 from criteria.formats import plural
-from criteria.reading.asides import TOTAL, find_asides
-from criteria.reading.grid import Grid, check_size
-from criteria.reading.header import UNITS, Header, Subheader, find_header, find_subheader
-from criteria.reading.options import Kind, ReadOptions
+from criteria.reading.asides import find_remarks, find_totals
+from criteria.reading.grid import Grid
+from criteria.reading.header import find_header, find_subheader, orange_columns
+from criteria.reading.repairs import NameColumns, Reread, SkipColumns, SkipRows
+from criteria.reading.replay import ColumnReading
 from criteria.reading.rows import Rows, is_value
-from criteria.reading.table import Note, first_few, quoted
+from criteria.reading.table import Note, Start, Suggestions, first_few, quoted
 
 HEADER_ONLY = "The file has a header but no rows of data. Add rows, or choose another file."
+SECTIONS = 50
+SEPARATE_SWITCHES = 12
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(eq=False)
 class Layout:
-    """The table within a grid. `names`, `kinds` and `target` go by the grid's column positions."""
+    """The table within a grid, before any row is skipped. Columns go by their places in the grid."""
 
     rows: np.ndarray
-    names: dict[int, str]
-    header_row: int | None
-    kinds: dict[int, Kind]
-    target: int | None
-    notes: tuple[Note, ...]
+    """Which rows of the grid belong to it."""
+    names: dict[int, str] = field(default_factory=dict)
+    declared: dict[int, ColumnReading] = field(default_factory=dict)
+    target: int | None = None
 
 
-def find_layout(grid: Grid, options: ReadOptions) -> Layout:
+def find_layout(grid: Grid, found: Suggestions) -> Layout:
+    if grid.names is not None and found.reading.format != "arff":
+        if not len(grid.lines) or not grid.names:
+            raise InputError(HEADER_ONLY)
+        every = np.ones(len(grid.lines), bool)
+        return Layout(every, _unique(dict(enumerate(grid.names)), "Unnamed: {}", found), grid.declared)
     rows = Rows(grid)
     if not len(rows.used):
         raise InputError(HEADER_ONLY if grid.names else "The file is empty: none of its cells holds anything.")
-    notes: list[Note] = []
     if grid.names is not None:
-        body = np.arange(len(grid.lines)) if grid.reading.format == "parquet" else rows.used
-        titles, header_row, subheader = grid.names, None, Subheader()
-    else:
-        header = _chosen_header(rows, options.header_row) or find_header(rows)
-        subheader = find_subheader(rows, header.row) if header.found else Subheader()
-        header_row = int(grid.lines[header.row]) if header.found else 0
-        notes += _header_notes(rows, header, subheader, options)
-        body = _data_rows(rows, header, subheader, notes)
-        titles = _titles(rows, header.row, subheader, body, notes) if header.found else []
-    notes += _check_lengths(rows, body, len(titles))
-    names = _names(rows, titles, body, notes)
-    check_size(len(body), len(names))
-    return Layout(body, names, header_row, grid.kinds | subheader.kinds, subheader.target, tuple(notes))
+        _check_lengths(rows, rows.used, len(grid.names), found)
+        return Layout(rows.filled > 0, _unique(dict(enumerate(grid.names)), "Unnamed: {}", found), grid.declared)
+    return _Finder(rows, found).layout()
 
 
-def _chosen_header(rows: Rows, line: int | None) -> Header | None:
-    if line is None:
-        return None
-    if line == 0:
-        return Header(find_header(rows).row, found=False)
-    at = rows.used[rows.grid.lines[rows.used] == min(line, 2**31)]
-    if not len(at):
-        raise InputError(f"Row {line} is empty or past the end of the file, so it cannot be the header.")
-    return Header(int(at[0]), found=True)
+class _Finder:
+    """Suggests what to skip. `body` holds the rows that nothing speaks against, wherever the user sets the switches."""
+
+    def __init__(self, rows: Rows, found: Suggestions) -> None:
+        self.rows, self.found, self.body = rows, found, rows.used
+        self.skipped = np.zeros(len(rows.filled), bool)
+
+    def layout(self) -> Layout:
+        rows, (top, named) = self.rows, self._header()
+        layout = Layout((np.arange(len(rows.filled)) > top) | (rows.filled > 0))
+        layout.rows[top] = not named
+        self.body = self.body[self.body != top] if named else self.body
+        above = [row for row in self.body[self.body < top].tolist() if named or not self._is_sparse_data(row)]
+        self._offer("above", above, "Text above the table", "on")
+        titles = self._titles(top, layout) if named else []
+        if not len(self.body):
+            raise InputError(HEADER_ONLY)
+        self._offer("empty", np.flatnonzero(layout.rows & (rows.filled == 0) & ~self.skipped), "Empty rows", "on")
+        if self.found.reading.delimiter == " " and not self.found.options.delimiter and not rows.typed and rows.width < 4:
+            change = Reread("delimiter", "\t", " ", ("", "", "They part the cells", "Read each line as one cell"))
+            self.found.offer("phrases", change, "Spaces are read as delimiters, though each line could be one phrase.", "off")
+        self._asides(top if named else None)
+        _refuse_second_table(rows, self.body)
+        titles = self._fitted(titles)
+        _check_lengths(rows, self.body[~self.skipped[self.body]], len(titles) if any(titles) else 0, self.found)
+        columns = self._columns(titles, layout.rows & ~self.skipped)
+        layout.names = _unique(columns, "Unnamed: {}" if any(titles) else "Column {1}", self.found)
+        return layout
+
+    def _offer(self, key: str, at: np.ndarray | list[int], what: str, start: Start) -> bool:
+        if not len(at):
+            return False
+        grid, rows = self.rows.grid, self.rows
+        places = first_few(
+            at, lambda row: grid.place(row) + (f" ({quoted(rows.first(row)[1])})" if rows.filled[row] else "")
+        )
+        change = SkipRows(tuple(grid.lines[at].tolist()))
+        self.skipped[at] = self.found.offer(key, change, f"{what}: {places}.", start, rows=len(at))
+        if start == "on":
+            self.body = self.body[~np.isin(self.body, at)]
+        return bool(self.skipped[at[0]])
+
+    def _header(self) -> tuple[int, bool]:
+        rows, chosen = self.rows, self.found.options.header_row
+        if chosen:
+            self.found.learn(header_row=chosen)
+            if not len(at := rows.used[rows.grid.lines[rows.used] == chosen]):
+                raise InputError(f"Row {chosen} is empty or past the end of the file, so it cannot be the header.")
+            return int(at[0]), True
+        top, named, doubtful = find_header(rows)
+        line, place, named = int(rows.grid.lines[top]), rows.grid.place(top), named and chosen is None
+        self.found.learn(header_row=line if named else 0)
+        if named and doubtful:
+            change = Reread("header_row", 0, line, ("", "", "It is the header", "Read it as data"))
+            self.found.offer("header", change, f"The header is read from {place}, though it could be data.", "ask")
+        elif not named and chosen is None:
+            change = Reread("header_row", line, 0, ("", "", "It is data", "Use it as the header"))
+            finding = f"There is no header: {place} is read as data, and the columns are numbered."
+            self.found.offer("header", change, finding, "ask" if doubtful else "off")
+        return top, named
+
+    def _is_sparse_data(self, row: int) -> bool:
+        """Whether a thinly filled row at the top of a table without a header fits the columns."""
+        rows = self.rows
+        return all(
+            is_value(text) if at in rows.typed else rows.recurs(row, at) or rows.filled[row] > 1
+            for at, text in rows.entries(row).items()
+        )
+
+    def _titles(self, header: int, layout: Layout) -> list[str]:
+        rows = self.rows
+        titles = rows.texts(header)[: rows.grid.lengths[header]]
+        if orange := orange_columns(rows, header):
+            if self._offer("orange", [header + 1, header + 2], "Orange’s column types and roles", "on"):
+                layout.declared, layout.target = orange
+            return titles
+        below, start = find_subheader(rows, header)
+        if not self._offer("units", below, "Units, descriptions or more of the header", start):
+            return titles
+        pairs = list(zip(titles, rows.texts(below[0]), strict=False))
+        if any(lower and not upper for upper, lower in pairs[1:]) and not rows.is_rule(below[0]):
+            joined = [f"{upper} {lower}".strip() if lower != "Response" else upper for upper, lower in pairs]
+            finding = f"The header’s two rows together give the names {first_few(joined)}."
+            return joined if self.found.offer("joined", NameColumns(tuple(joined)), finding, "on") else titles
+        return titles
+
+    def _asides(self, header: int | None) -> None:
+        rows = self.rows
+        again = self.body[:0] if header is None else np.intersect1d(rows.copies(header), self.body[self.body > header])
+        self._offer("again", again, "The header again", "on")
+        for key, find, what in ASIDES if rows.width > 1 and len(self.body) else ():
+            ends = [*np.searchsorted(self.body, again[:SECTIONS]).tolist(), len(self.body)]
+            starts = find(rows, self.body, ends)
+            for start in ("on", "ask"):
+                at = sorted(row for row in starts if starts[row] == start)
+                for some in [[row] for row in at] if len(at) <= SEPARATE_SWITCHES else [at]:
+                    self._offer(f"{key}{rows.grid.lines[some[0]]}", some, what[start], start)
+        if not len(self.body):
+            raise InputError(HEADER_ONLY)
+
+    def _fitted(self, titles: list[str]) -> list[str]:
+        """The names, where the rows have another number of cells than the header."""
+        rows, lengths = self.rows, self.rows.grid.lengths[self.body]
+        cells, delimiter = int(lengths.max()), self.found.reading.delimiter
+        if (
+            titles
+            and titles[0]
+            and lengths.min() == cells == len(titles) + 1
+            and rows.written[cells - 1, self.body].any()
+        ):
+            if len(rows.grid.columns[0].take(self.body).unique()) == len(self.body):
+                finding = (
+                    "Each row has one cell more than the header, as R saves row names: the names start at the second."
+                )
+                on = self.found.offer("shifted", NameColumns(("", *titles)), finding, "on", warning=delimiter == ",")
+                return ["", *titles] if on else [*titles, ""]
+        elif delimiter and any(titles[cells:]) and not (rows.grid.ends_mid_line and len(self.body) == 1):
+            finding = (
+                f"The header has {len(titles)} names, but no row has more than {plural(cells, 'cell')}. If a name "
+                f"holds the delimiter, put it in quotes. The first names are {first_few(titles[:cells])}."
+            )
+            start: Start = "ask" if delimiter == " " or len(titles) > cells + 1 else "on"
+            return (
+                titles
+                if self.found.offer("names", NameColumns(tuple(titles)), finding, start, warning=start == "on")
+                else []
+            )
+        return titles
+
+    def _columns(self, titles: list[str], kept: np.ndarray) -> dict[int, str]:
+        """Each column's title. Those with neither title nor data come last, so that their switch moves no other."""
+        rows = self.rows
+        given = {at: title for at, title in enumerate(titles) if title}
+        spare = [at for at in range(len(rows.written)) if at not in given and not rows.written[at, self.body].any()]
+        needed = [at for at in spare if rows.written[at, kept].any()]
+        if empty := tuple(at for at in spare if at not in needed):
+            finding = f"Without name or values: {plural(len(empty), 'empty column')}."
+            needed += [] if self.found.offer("columns", SkipColumns(empty), finding, "on") else empty
+        return {at: given.get(at, "") for at in [*sorted(set(range(len(rows.written))) - set(spare)), *needed]}
 
 
-def _header_notes(rows: Rows, header: Header, subheader: Subheader, options: ReadOptions) -> list[Note]:
-    place, line = rows.grid.place(header.row), int(rows.grid.lines[header.row])
-    notes = []
-    if not header.found:
-        text = f"There is no header: {place} is read as data, and the columns are numbered."
-        notes.append(Note(text, header.doubtful, None, replace(options, header_row=line), "Use it as the header"))
-    elif header.doubtful:
-        text = f"{place.capitalize()} is read as the header, though it could be data."
-        notes.append(Note(text, True, None, replace(options, header_row=0), "Read it as data"))
-    if subheader.rows:
-        note = _skipped(rows, np.array(subheader.rows), subheader.holds)
-        if subheader.may_be_header:
-            switch = replace(options, header_row=int(rows.grid.lines[subheader.rows[0]]))
-            note = Note(note.text, True, None, switch, "Use it as the header")
-        notes.append(note)
-    return notes
-
-
-def _data_rows(rows: Rows, header: Header, subheader: Subheader, notes: list[Note]) -> np.ndarray:
-    above = rows.used[rows.used < header.row]
-    body = rows.used[rows.used > max((header.row, *subheader.rows)) - (not header.found)]
-    if not header.found:
-        sparse = np.array([_is_sparse_data(rows, int(row)) for row in above], bool)
-        above, body = above[~sparse], np.concatenate([above[sparse], body])
-    if not len(body):
-        raise InputError(HEADER_ONLY)
-    asides = {"text above the table": above} | find_asides(rows, body, header.row if header.found else None)
-    notes += [_skipped(rows, at, what) for what, at in asides.items() if len(at)]
-    if empty := int(np.count_nonzero(rows.filled[body[0] :] == 0)):
-        notes.append(Note(f"Skipped {plural(empty, 'empty row')}."))
-    body = body[~np.isin(body, np.concatenate(list(asides.values())), kind="table")]
-    if not len(body):
-        raise InputError(HEADER_ONLY)
-    _refuse_second_table(rows, body)
-    last = int(body[-1])
-    position, label = next(iter(rows.entries(last).items()))
-    if (found := TOTAL.fullmatch(label)) and found["sum"] and not rows.recurs(last, position):
-        text = f"{quoted(label)} on {rows.grid.place(last)} is not the sum of the rows above it, so it is kept as data."
-        notes.append(Note(f"{text} If it is a total, delete that row.", attention=True))
-    return body
-
-
-def _is_sparse_data(rows: Rows, row: int) -> bool:
-    """Whether a thinly filled row at the top of a table without a header fits the columns."""
-    return all(
-        is_value(text) if position in rows.typed else rows.recurs(row, position) or rows.filled[row] > 1
-        for position, text in rows.entries(row).items()
-    )
-
-
-def _skipped(rows: Rows, at: np.ndarray, what: str) -> Note:
-    def place(row: int) -> str:
-        start = next(iter(rows.entries(int(row)).values()), "")
-        return rows.grid.place(row) + (f" ({quoted(start)})" if start else "")
-
-    return Note(f"Skipped as {what}: {first_few(at, place)}.")
+ASIDES = [
+    ("remark", find_remarks, {"on": "A title or footnote", "ask": "Perhaps a title"}),
+    ("total", find_totals, {"on": "A total or summary of the rows above", "ask": "Perhaps a total or summary"}),
+]
 
 
 def _refuse_second_table(rows: Rows, body: np.ndarray) -> None:
-    for index in np.flatnonzero(np.diff(body[:-1]) > 1)[:20] + 1:
-        row = int(body[index])
-        entries = rows.entries(row)
-        is_new = all(not rows.recurs(row, position, 2) for position in entries)
+    for row in body[np.flatnonzero(np.diff(body[:-1]) > 1)[:20] + 1].tolist():
+        if not rows.is_all_words(row) or len(set((entries := rows.entries(row)).values())) < 2:
+            continue
         is_no_typo = len(entries.keys() & rows.typed) > 1 or any(map(rows.repeats, entries.keys() & rows.worded))
-        if len(set(entries.values())) > 1 and rows.is_all_words(row) and is_new and is_no_typo:
+        if is_no_typo and not any(rows.recurs(row, position, 2) for position in entries):
             raise InputError(
                 f"A second table with other column names starts on {rows.grid.place(row)}. Keep one table in the "
                 "file, or choose that row as the header to read the second."
             )
 
 
-def _titles(rows: Rows, header: int, subheader: Subheader, body: np.ndarray, notes: list[Note]) -> list[str]:
-    """The header's cells. R leaves it one cell short when it saves row names."""
-    titles, first = rows.texts(header)[: rows.grid.lengths[header]], rows.grid.columns[0]
-    if subheader.holds == UNITS:
-        pairs = list(zip(titles, rows.texts(subheader.rows[0]), strict=False))
-        if any(lower and not upper for upper, lower in pairs[1:]):  # The upper row names groups of columns.
-            titles = [f"{upper} {lower}".strip() for upper, lower in pairs]
-    is_short = np.all(rows.grid.lengths[body] == len(titles) + 1) and rows.written(len(titles), body).any()
-    if is_short and titles[0] and len(first.values.take(first.codes[body]).unique()) == len(body):
-        text = "Each row has one cell more than the header, so the first is read as the row's name."
-        notes.append(Note(text, attention=rows.grid.reading.delimiter == ","))
-        return ["", *titles]
-    return titles
-
-
-def _check_lengths(rows: Rows, body: np.ndarray, named: int) -> list[Note]:
+def _check_lengths(rows: Rows, body: np.ndarray, named: int, found: Suggestions) -> None:
     """Refuse rows whose cells cannot be matched to columns, and point out short ones."""
     grid, lengths = rows.grid, rows.grid.lengths[body]
-    expected = named or int(np.bincount(lengths).argmax())
-    for position in range(expected, len(grid.columns)):
-        if len(long := body[rows.written(position, body)]):
-            raise InputError(
-                f"There are {grid.lengths[long[0]]} cells on {grid.place(long[0])}, but the table has "
-                f"{plural(expected, 'column')}. Put quotes around a value that holds the delimiter, or choose "
-                "another delimiter or header row."
-            )
-    while expected > 1 and not rows.written(expected - 1, body).any() and grid.names is None:
+    expected = named or int(np.bincount(lengths, minlength=1).argmax())
+    if len(long := body[rows.written[expected:, body].any(axis=0)]):
+        raise InputError(
+            f"There are {grid.lengths[long[0]]} cells on {grid.place(long[0])}, but the table has "
+            f"{plural(expected, 'column')}. Put quotes around a value that holds the delimiter, or choose "
+            "another delimiter or header row."
+        )
+    while expected > 1 and not rows.written[expected - 1, body].any() and grid.names is None:
         expected -= 1
-    short = body[lengths < expected]
-    if not len(short):
-        return []
+    if not len(short := body[lengths < expected]):
+        return
     if grid.ends_mid_line and short[0] == len(grid.lines) - 1:
         raise InputError(
             f"The file looks truncated: it ends on {grid.place(short[0])} after {grid.lengths[short[0]]} of "
             f"{expected} cells. Save or download it again, or complete that line."
         )
-    places = first_few(short, grid.place)
-    return [Note(f"Some rows have fewer than {expected} cells; their last cells are read as missing: {places}.", True)]
+    text = f"Some rows have fewer than {expected} cells; their last cells are read as missing"
+    found.remarks.append(Note(f"{text}: {first_few(short, grid.place)}.", True))
 
 
-def _names(rows: Rows, titles: list[str], body: np.ndarray, notes: list[Note]) -> dict[int, str]:
-    """A unique name for each column that has a title or any data."""
-    given = {position: " ".join(title.split()) for position, title in enumerate(titles) if title}
-    kept = [at for at in range(len(rows.grid.columns)) if at in given or rows.written(at, body).any()]
-    if empty := len(rows.grid.columns) - len(kept):
-        notes.append(Note(f"Skipped {plural(empty, 'empty column')}."))
-    names: dict[int, str] = {}
-    taken, last_copy, renamed = set(given.values()), dict[str, int](), []
-    for index, position in enumerate(kept):
-        title = given.get(position) or (f"Unnamed: {index}" if titles else f"Column {index + 1}")
-        name = title
-        if title in last_copy or (position not in given and title in taken):
-            while name in taken:
-                last_copy[title] = last_copy.get(title, 1) + 1
-                name = f"{title} ({last_copy[title]})"
+def _unique(titles: dict[int, str], unnamed: str, found: Suggestions) -> dict[int, str]:
+    """A name of its own for each column. `unnamed` is filled in with the position from 0 and from 1."""
+    given = {at: " ".join(title.split()) for at, title in titles.items()}
+    taken, copies, names, renamed = set(given.values()), dict[str, count](), {}, []
+    for index, (at, written) in enumerate(given.items()):
+        name = title = written or unnamed.format(index, index + 1)
+        is_copy = title in copies or (not written and title in taken)
+        numbers = copies.setdefault(title, count(2))
+        if is_copy:
+            name = next(other for number in numbers if (other := f"{title} ({number})") not in taken)
             renamed.append(name)
-        last_copy.setdefault(title, 1)
         taken.add(name)
-        names[position] = name
+        names[at] = name
     if renamed:
-        notes.append(Note(f"Duplicate column names were numbered: {first_few(renamed)}."))
+        found.remarks.append(Note(f"Duplicate column names were numbered: {first_few(renamed)}."))
     return names

@@ -1,12 +1,14 @@
 """The guesses a user may overrule."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
-from criteria.settings import Choice, Context, Form, Positions, Switch, Whole, check, read_count, setting
+from criteria.reading.labels import sorted_levels
+from criteria.settings import Choice, Context, Counts, Form, Positions, Switch, Whole, check, setting
 
-Kind = Literal["number", "category", "date"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+KINDS = ("number", "category", "date", "ordered")
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -34,18 +36,39 @@ ENCODINGS = {
 DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Pipe", " ": "Spaces"}
 
 
-class _KindsByPosition(Form):
-    """`3-category.5-date`."""
+class _RepairKey(Form):
+    def wanted(self, value: Any) -> str | None:
+        return None if isinstance(value, str) and re.fullmatch(r"[a-z]{1,12}\d{0,9}", value) else "a repair’s key"
+
+
+@dataclass(frozen=True)
+class _Pairs(Form):
+    """In a link, `3-category.5-date`."""
+
+    first: Form
+    second: Form
+    about: str
+    between: str = "."
 
     def wanted(self, value: Any) -> str | None:
-        is_fine = isinstance(value, tuple) and all(map(_is_kind_at_position, value))
-        return None if is_fine else f"a tuple of (column position, kind) pairs, with kinds from {KINDS}"
+        is_fine = isinstance(value, tuple) and all(map(self._is_pair, value))
+        return None if is_fine else f"a tuple of pairs of {self.about}"
 
-    def read(self, text: str, table: Context) -> tuple[tuple[int, str], ...]:
-        return tuple((read_count(position), kind) for position, kind in (part.split("-") for part in text.split(".")))
+    def _is_pair(self, pair: Any) -> bool:
+        is_two = isinstance(pair, tuple) and len(pair) == 2
+        return is_two and not self.first.wanted(pair[0]) and not self.second.wanted(pair[1])
 
-    def write(self, value: tuple[tuple[int, str], ...], table: Context) -> str:
-        return ".".join(f"{position}-{kind}" for position, kind in value)
+    def read(self, text: str, table: Context) -> tuple[tuple[Any, Any], ...]:
+        pairs = (part.split("-") for part in text.split(self.between))
+        return tuple((self.first.read(first, table), self.second.read(second, table)) for first, second in pairs)
+
+    def write(self, value: tuple[tuple[Any, Any], ...], table: Context) -> str:
+        return self.between.join(f"{self.first.write(a, table)}-{self.second.write(b, table)}" for a, b in value)
+
+
+_KINDS = _Pairs(Whole(), Choice({kind: kind for kind in KINDS}), f"a column’s position and a kind from {KINDS}")
+_ORDERS = _Pairs(Whole(), Counts(), "a column’s position and a tuple of its levels’ positions", between="_")
+_SWITCHES = _Pairs(_RepairKey(), Switch(), "a repair’s key and true or false")
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,22 +109,33 @@ class ReadOptions:
     day_first: bool | None = setting(
         None, Switch(), "Day first", link="dayfirst", flag="--day-first", about="How to read 03/04/2020."
     )
-    kinds: tuple[tuple[int, Kind], ...] = setting((), _KindsByPosition(), "Kinds of column", link="kinds")
+    kinds: tuple[tuple[int, str], ...] = setting((), _KINDS, "Kinds of column", link="kinds")
     missing_codes: tuple[int, ...] = setting((), Positions(), "Columns whose suspect code is missing", link="missing")
     kept_codes: tuple[int, ...] = setting((), Positions(), "Columns whose suspect code is a real value", link="kept")
+    orders: tuple[tuple[int, tuple[int, ...]], ...] = setting((), _ORDERS, "Orders of levels", link="levels")
+    switches: tuple[tuple[str, bool], ...] = setting((), _SWITCHES, "Repairs switched by hand", link="repairs")
+    as_saved: bool = setting(False, Switch(), "Start with every repair off", link="assaved")
 
     def __post_init__(self) -> None:
         check(self)
 
-    def with_kind(self, position: int, kind: Kind) -> "ReadOptions":
-        """These options, with one column read as `kind`."""
-        return replace(self, kinds=tuple(sorted({**dict(self.kinds), position: kind}.items())))
+    def with_kind(self, position: int, kind: str | None) -> "ReadOptions":
+        """These options, with one column read as `kind`, or guessed again."""
+        return replace(self, kinds=with_pair(self.kinds, position, kind), orders=with_pair(self.orders, position, None))
+
+    def with_order(self, position: int, levels: Sequence[str]) -> "ReadOptions":
+        """These options, with one column an ordered category. `levels` are all of its levels, lowest first."""
+        rank = {level: place for place, level in enumerate(sorted_levels(levels))}
+        orders = with_pair(self.orders, position, tuple(rank[level] for level in levels))
+        return replace(self.with_kind(position, "ordered"), orders=orders)
 
     def with_missing_code(self, position: int, *, missing: bool = True) -> "ReadOptions":
         """These options, with one column's suspect code read as missing, or as a value again."""
         positions = {*self.missing_codes, position} if missing else set(self.missing_codes) - {position}
-        return replace(self, missing_codes=tuple(sorted(positions)))
+        kept = tuple(other for other in self.kept_codes if other != position)
+        return replace(self, missing_codes=tuple(sorted(positions)), kept_codes=kept)
 
 
-def _is_kind_at_position(pair: object) -> bool:
-    return isinstance(pair, tuple) and len(pair) == 2 and not Whole().wanted(pair[0]) and pair[1] in KINDS
+def with_pair(pairs: tuple[tuple[Any, Any], ...], key: Any, value: Any) -> tuple[tuple[Any, Any], ...]:
+    """Sorted pairs, with `value` for `key`. None takes the key out."""
+    return tuple(sorted(pair for pair in {**dict(pairs), key: value}.items() if pair[1] is not None))

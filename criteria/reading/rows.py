@@ -1,91 +1,93 @@
 """What the rows of a grid look like, for telling headers, titles and totals from data."""
 
 import re
-from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.cells import Cells, ends_in_digit
-from criteria.reading.dates import DATE
+from criteria.reading.cells import PADDING, ends_in_digit, lengths, mask, subset
+from criteria.reading.dates import DATE, SPAN
 from criteria.reading.grid import Grid, each_column
-from criteria.reading.labels import MISSING_AMONG_NUMBERS, TRUTHS
+from criteria.reading.labels import MISSING_AMONG_NUMBERS
 from criteria.reading.numbers import NUMBER
 
-MISSING = frozenset(MISSING_AMONG_NUMBERS)
 SAMPLE_ROWS = 24
-RULE = re.compile(r"[-=_+]{3,}")
-MARKDOWN_RULE = re.compile(rf"{RULE.pattern}|:?-+:?")
+SAMPLE_COLUMNS = 100
+# A cell of nothing but delimiters is what is left of empty columns in a file that was saved twice.
+FILLER = f"{PADDING}\u00a0,;|"
 
 
 def is_value(text: str) -> bool:
-    """Whether a cell is a number, a date or a boolean."""
-    return bool(NUMBER.fullmatch(text) or DATE.fullmatch(text)) or text.lower() in TRUTHS
+    """Whether a cell is a number, a date, a time or a boolean."""
+    return any(shape.fullmatch(text) for shape in (NUMBER, DATE, SPAN)) or text.lower() in ("true", "false")
 
 
 def is_word(text: str) -> bool:
-    return text.lower() not in MISSING and not is_value(text)
+    return text.lower() not in MISSING_AMONG_NUMBERS and not is_value(text)
 
 
-def _form(text: str) -> tuple[bool, bool]:
-    return bool(DATE.fullmatch(text)), text.endswith("%")
-
-
-def _is_written(cells: Cells) -> np.ndarray:
-    # A cell of nothing but delimiters is what is left of empty columns in a file that was saved twice.
-    written = ends_in_digit(cells.values)
-    written[~written] = pc.binary_length(pc.ascii_trim(cells.values.filter(~written), ",;| ")).to_numpy() > 0
+def _written(column: pa.Array) -> np.ndarray:
+    written = ends_in_digit(column)
+    if not written.all():
+        written[~written] = lengths(pc.utf8_trim(subset(column, ~written).fill_null("NA"), FILLER)) > 0
     return written
 
 
 class Rows:
-    """A grid seen row by row. Counts cover every row; text is fetched only for the few rows in question."""
+    """A grid of text seen row by row. Counts cover every row; text is fetched only for the few rows in question."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        self._written = list(each_column(lambda at: _is_written(grid.columns[at]), len(grid.columns), len(grid.lines)))
-        self.filled = np.full(len(grid.lines), len(grid.columns), np.int32)
-        for position, written in enumerate(self._written):
-            if not written.all():
-                self.filled -= ~self.written(position)
+        self.written = np.array(each_column(_written, grid.columns, len(grid.lines)))
+        """By column, then row."""
+        self.filled = self.written.sum(axis=0, dtype=np.int16 if len(grid.columns) < 2**15 else np.int32)
         self.used = np.flatnonzero(self.filled)
-        self._texts: dict[int, list[str]] = {}
-
-    def written(self, position: int, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """Which rows have something in this column."""
-        return self._written[position].take(self.grid.columns[position].codes[rows])
-
-    def texts(self, row: int) -> list[str]:
-        if row not in self._texts:
-            self._texts[row] = [
-                cells.text(row) if self._written[position][cells.codes[row]] else ""
-                for position, cells in enumerate(self.grid.columns)
-            ]
-        return self._texts[row]
+        self.width = int(np.percentile(self.filled[self.used[:10_000]], 75, method="higher")) if len(self.used) else 0
+        """How many cells a well-filled row has."""
+        self._entries: dict[int, dict[int, str]] = {}
+        full = self.used[self.filled[self.used] * 2 > self.width][1:]
+        chosen = full[:: max(1, len(full) // SAMPLE_ROWS)]
+        held = np.flatnonzero(self.written[:, chosen].any(axis=1))[:SAMPLE_COLUMNS].tolist()
+        self.sample = {at: [(text or "").strip() for text in grid.columns[at].take(chosen).to_pylist()] for at in held}
+        values = {at: sum(map(is_value, texts)) - sum(map(is_word, texts)) for at, texts in self.sample.items()}
+        self.typed = {at for at in held if values[at] > 0}
+        """The sampled columns that mostly hold values."""
+        self.worded = set(held) - self.typed
 
     def entries(self, row: int) -> dict[int, str]:
-        """A row's filled cells by column."""
-        return {position: text for position, text in enumerate(self.texts(row)) if text}
+        """A row's filled cells by column, trimmed."""
+        if row not in self._entries:
+            cells = ((at, self.grid.columns[at][row].as_py()) for at in np.flatnonzero(self.written[:, row]).tolist())
+            self._entries[row] = {at: (text or "NA").strip(f"{PADDING}\u00a0") for at, text in cells}
+        return self._entries[row]
+
+    def texts(self, row: int) -> list[str]:
+        return [self.entries(row).get(at, "") for at in range(len(self.grid.columns))]
+
+    def first(self, row: int) -> tuple[int, str]:
+        return next(iter(self.entries(row).items()))
+
+    def same(self, row: int, position: int, among: np.ndarray | None = None) -> np.ndarray:
+        """The rows that hold in this column what `row` holds."""
+        column = self.grid.columns[position]
+        equal = mask(pc.equal(column if among is None else column.take(among), column[row]).fill_null(False))
+        return np.flatnonzero(equal) if among is None else among[equal]
 
     def recurs(self, row: int, position: int, beyond: int = 1) -> bool:
-        """Whether what this row holds in a column is found in more than `beyond` of its rows."""
-        return self.grid.columns[position].occurs(row, more_than=beyond)
-
-    def fits(self, position: int, text: str) -> bool:
-        """Whether a cell is a value like those of its column, and not a date or a percentage above plain numbers."""
-        form = _form(text)
-        return is_value(text) and (not any(form) or any(_form(other) == form for other in self.sample[position]))
+        return len(self.same(row, position)) > beyond
 
     def repeats(self, position: int) -> bool:
         """Whether a column's values tend to recur, as levels do and names do not."""
-        return len(self.grid.columns[position].values) - 1 <= 0.75 * (len(self.used) - 1)
+        rows = self.used[:2000]
+        return len(self.grid.columns[position].take(rows).unique()) - 1 <= 0.75 * (len(rows) - 1)
 
     def copies(self, row: int) -> np.ndarray:
         """The rows that repeat this row's filled cells, itself included."""
-        same = self.used
-        for position in self.entries(row):
-            if len(same) > 1:
-                same = self.grid.columns[position].same_as(row, same)
+        first, *others = self.entries(row)
+        same = self.same(row, first)
+        for position in others:
+            same = self.same(row, position, same) if len(same) > 1 else same
         return same
 
     def follows_gap(self, row: int) -> bool:
@@ -93,34 +95,8 @@ class Rows:
 
     def is_rule(self, row: int) -> bool:
         """Whether the row is a drawn line, as under the header of a Markdown table."""
-        rule = MARKDOWN_RULE if self.grid.reading.delimiter == "|" else RULE
-        return all(rule.fullmatch(text) for text in self.entries(row).values())
-
-    @cached_property
-    def width(self) -> int:
-        """How many cells a well-filled row has."""
-        filled = np.sort(self.filled[self.used[:10_000]])
-        return int(filled[len(filled) * 3 // 4])
-
-    @cached_property
-    def sample(self) -> list[list[str]]:
-        """Each column's cells in some well-filled rows from all over the table, the first of those rows aside."""
-        full = self.used[self.filled[self.used] * 2 > self.width][1:]
-        chosen = full[:: max(1, len(full) // SAMPLE_ROWS)]
-        return [cells.values.take(cells.codes[chosen]).to_pylist() for cells in self.grid.columns]
-
-    @cached_property
-    def typed(self) -> frozenset[int]:
-        """The columns that mostly hold numbers, dates or booleans."""
-        present = ([text for text in texts if text.lower() not in MISSING] for texts in self.sample)
-        return frozenset(
-            position for position, texts in enumerate(present) if 2 * sum(map(is_value, texts)) > len(texts)
-        )
-
-    @cached_property
-    def worded(self) -> frozenset[int]:
-        """The columns that mostly hold words."""
-        return frozenset(position for position, texts in enumerate(self.sample) if any(texts)) - self.typed
+        texts = self.entries(row).values()
+        return all(re.fullmatch(r"[-=_+]{3,}|:?-+:?", text) for text in texts) and any(len(text) > 2 for text in texts)
 
     def is_all_words(self, row: int) -> bool:
         """Whether the row has words where the table has values, and no values there."""

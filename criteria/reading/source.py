@@ -10,44 +10,59 @@ import chardet
 
 from criteria.errors import InputError
 from criteria.limits import MB, limits
-from criteria.reading import archives, arff, delimited, parquet, workbook
-from criteria.reading.grid import Grid, Progress
-from criteria.reading.options import ENCODINGS, ReadOptions
+from criteria.reading import archives, arff, delimited, typed
+from criteria.reading.grid import Grid, OnStep
+from criteria.reading.options import ENCODINGS
+from criteria.reading.repairs import Reread
+from criteria.reading.table import Start, Suggestions, quoted
 
-Source = str | os.PathLike[str] | BinaryIO | bytes
+Readable = str | os.PathLike[str] | BinaryIO | bytes
 
-
-FORMATS = "Use CSV or other delimited text, Excel, OpenDocument, Parquet or ARFF."
+FORMATS = "Use CSV or other delimited text, Excel, OpenDocument, Parquet, JSON, ARFF, SPSS, Stata or SAS."
 # Each further code page makes short Western files more likely to be misread, so the rest are only in the menu.
-DETECTED = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-DETECTED += ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030"]
+DETECTED = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1250", "cp1251"]
+DETECTED += ["cp1253", "cp1254", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5hkscs"]
+TAKEN_FOR = {"gb18030": "big5hkscs", "big5hkscs": "gb18030", "cp949": "gb18030", "cp1252": "cp1250"}
 ASCII_WINDOW = 16_384
+# By the name of the function of pyreadstat that reads them.
+PACKAGES = {
+    "sav": ("spss", rb"\$FL[23]@\(#\)"),
+    "por": ("spss", rb"(?s).{40}ASCII SPSS PORT FILE"),
+    "dta": ("stata", rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
+    "sas7bdat": ("sas", rb"\0{12}\xc2\xea\x81\x60"),
+    "xport": ("sas", rb"HEADER RECORD\*{7}LIB"),
+}
+JSON = rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*[\[\]]'
 OTHER_TEXT = {
     "a PDF document": rb"%PDF-",
-    "JSON": rb'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[',
     "a web page or XML": rb"(?i)\s*<(?:!doctype|\?xml|html|table)\b",
     "a rich-text document": rb"\{\\rtf",
 }
 
 
-def read_grid(source: Source, options: ReadOptions, progress: Progress) -> Grid:
-    raw = archives.unpack(_load(source))
+def load_grid(raw: bytes, found: Suggestions, progress: OnStep) -> Grid:
+    raw = archives.unpack(raw)
     if raw.startswith(b"PAR1") and (raw.endswith(b"PAR1") or b"\0" in raw[:1024]):
-        return parquet.read(raw, progress)
+        return typed.read_parquet(raw, found, progress)
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return workbook.read(raw, options.sheet, progress)
-    raw, encoding = _as_utf8(raw, options.encoding)
+        return typed.read_workbook(raw, found, progress)
+    for reader, (package, start) in PACKAGES.items():
+        if re.match(start, raw[:1024]):
+            found.learn(format=package)
+            return typed.read_package(raw, reader, found, progress)
+    found.learn(format="text")
+    raw = _as_utf8(raw, found)
     if not re.search(rb"\S", raw):
         raise InputError("The file is empty. Choose a file that holds a table.")
     for name, start in OTHER_TEXT.items():
         if re.match(start, raw[:1024]):
             raise InputError(f"The file is {name}, not a table. {FORMATS}")
-    if arff.is_arff(raw):
-        return arff.read(raw, encoding, progress)
-    return delimited.read(raw, encoding, options.delimiter, progress)
+    if re.match(JSON, raw[:1024]):
+        return typed.read_json(raw, found)
+    return arff.read(raw, found, progress) if arff.is_arff(raw) else delimited.read(raw, found, progress)
 
 
-def _load(source: Source) -> bytes:
+def load_bytes(source: Readable) -> bytes:
     most = limits().upload_mb
     try:
         if isinstance(source, str | os.PathLike):
@@ -73,9 +88,11 @@ def _read_up_to(file: IO[bytes], size: int) -> bytes:
     return kept.getvalue()
 
 
-def _as_utf8(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
-    """The text in UTF-8 with plain line ends, and the encoding it had."""
+def _as_utf8(raw: bytes, found: Suggestions) -> bytes:
+    """The text in UTF-8, with plain line ends."""
+    chosen = found.options.encoding
     encoding = chosen or _detect(raw)
+    found.learn(encoding=encoding)
     try:
         if chosen or encoding != "utf-8":
             raw = raw.decode(encoding).encode()
@@ -83,12 +100,12 @@ def _as_utf8(raw: bytes, chosen: str | None) -> tuple[bytes, str]:
         raise InputError(
             f"The file is not {ENCODINGS[encoding]} text, or is cut off. Choose another encoding."
         ) from error
+    if not encoding.startswith("utf"):
+        _show_code_page(raw, encoding, found)
     raw = raw.removeprefix(codecs.BOM_UTF8)
-    if b"\r" in raw:
-        raw = raw.replace(b"\r\n", b"\n")
     if b"\r" in raw:  # Doubled on Windows, or alone as on old Macs.
-        raw = raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return raw, encoding
+        raw = raw.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return raw
 
 
 def _detect(raw: bytes) -> str:
@@ -98,3 +115,16 @@ def _detect(raw: bytes) -> str:
     if found is None:
         raise InputError(f"The file holds binary data, not a table. {FORMATS}")
     return "utf-8" if found in ("ascii", "utf-8-sig") else found
+
+
+def _show_code_page(text: bytes, encoding: str, found: Suggestions) -> None:
+    first = re.search(rb"[\x80-\xff]", text)
+    start = max(first.start() - 30, 0) if first else 0
+    words = re.split(r'[\s,;|"]+', text[start : start + 4096].decode(errors="ignore"))
+    found.learn(sample=" ".join([*dict.fromkeys(word for word in words if not word.isascii())][:5])[:60])
+    if not found.options.encoding:
+        other = TAKEN_FOR.get(encoding, "cp1252")
+        finding = f"The text is read as {ENCODINGS[encoding]}, which gives {quoted(found.reading.sample)}."
+        wording = "If that looks wrong, choose another encoding.", "", "It looks right", f"Read as {ENCODINGS[other]}"
+        start_as: Start = "off" if encoding == "cp1252" else "ask"
+        found.offer("encoding", Reread("encoding", other, encoding, wording), finding, start_as)

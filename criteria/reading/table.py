@@ -1,14 +1,21 @@
-"""What reading a file gives."""
+"""What reading a file gives, and where suggestions are collected on the way."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from criteria.errors import InputError
 from criteria.formats import listed, shortened
 from criteria.reading.options import ReadOptions
+from criteria.reading.repairs import Change, MarkMissing, Repair, Reread
+from criteria.reading.replay import ColumnReading, Replay
+
+Start = Literal["on", "off", "ask"]
+"""How a repair starts: on if the data proves it, off if it is merely possible, asked if it is as likely as not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +34,10 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """How a file was read; `None` where a setting does not apply. `format` is text, workbook, parquet or arff."""
+    """How a file was read; `None` where a setting does not apply, or is not known."""
 
-    format: str
+    format: str | None = None
+    """text, workbook, parquet, arff, json, spss, stata or sas."""
     encoding: str | None = None
     delimiter: str | None = None
     header_row: int | None = None
@@ -37,6 +45,14 @@ class Reading:
     sheets: tuple[str, ...] = ()
     decimal: str | None = None
     day_first: bool | None = None
+    sample: str = ""
+    """Some words that depend on the code page, as they were decoded."""
+
+
+class ReadError(InputError):
+    """A refusal, with what was known of the file by then, so that other options can be offered."""
+
+    reading = Reading()
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,17 +65,86 @@ class Suspect:
     rows: int
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Table:
     """A typed table, and how it came about."""
 
     frame: pd.DataFrame
-    notes: tuple[Note, ...]
     reading: Reading
-    suspects: tuple[Suspect, ...] = ()
+    options: ReadOptions
+    repairs: tuple[Repair, ...]
+    notes: tuple[Note, ...]
+    """A note for each repair that is not routine, then what there is to say that has no switch."""
+    columns: tuple[ColumnReading, ...]
+    lines: np.ndarray
+    """The line, or sheet row, on which each row of the frame starts."""
+    source_cells: Callable[[], pd.DataFrame] = field(repr=False)
+    """Loads the frame's cells again, as they were saved."""
     declared_target: str | None = None
-    missing_codes: tuple[Suspect, ...] = ()
-    """The codes that were read as missing in a column, on request or because the file showed it."""
+    declared_numbers: frozenset[str] = frozenset()
+    """The columns that the file declares to be quantities, and not classes."""
+
+    @property
+    def suspects(self) -> tuple[Suspect, ...]:
+        return self._codes(lambda repair: repair.is_code and not repair.on)
+
+    @property
+    def missing_codes(self) -> tuple[Suspect, ...]:
+        """The codes that were read as missing in a column, on request or because the file showed it."""
+        return self._codes(lambda repair: repair.on)
+
+    def _codes(self, wanted: Callable[[Repair], bool]) -> tuple[Suspect, ...]:
+        return tuple(
+            Suspect(repair.column or "", repair.position or 0, ", ".join(repair.change.texts), repair.values)
+            for repair in self.repairs
+            if isinstance(repair.change, MarkMissing) and wanted(repair)
+        )
+
+    @cached_property
+    def replay(self) -> Replay:
+        """How the columns were read, with every level that they hold."""
+        return Replay(
+            tuple(
+                column if column.form else replace(column, levels=tuple(self.frame[column.name].cat.categories))
+                for column in self.columns
+            )
+        )
+
+
+class Suggestions:
+    """What has been found out about a file so far. It sets each repair's switch as the options say."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self.options, self.reading = options, Reading()
+        self.repairs: list[Repair] = []
+        self.remarks: list[Note] = []
+        self._answers = dict(options.switches) | {f"code{position}": False for position in options.kept_codes}
+        self._answers |= {f"code{position}": True for position in options.missing_codes}
+
+    def learn(self, **known: Any) -> None:
+        self.reading = replace(self.reading, **known)
+
+    def offer(
+        self, key: str, change: Change, finding: str, start: Start, answer: bool | None = None, **about: Any
+    ) -> bool:
+        """Suggest a repair, and tell whether it is on. `about` holds other fields of `Repair`."""
+        if isinstance(change, Reread) and (chosen := getattr(self.options, change.setting)) is not None:
+            answer = chosen == change.value
+        answer = self._answers.get(key) if answer is None else answer
+        on = start == "on" and not self.options.as_saved if answer is None else answer
+        text = f"{finding} {change.wording[on]}".strip()
+        if column := about.get("column"):
+            text = f"{quoted(column)}: {text}"
+        self.repairs.append(Repair(key, change, text, on, start == "ask" and answer is None, **about))
+        return on
+
+    def notes(self) -> tuple[Note, ...]:
+        notes = []
+        for repair in (repair for repair in self.repairs if not (repair.routine and repair.on)):
+            attention = (repair.question or repair.warning) and not repair.is_code
+            switch = repair.switched(self.options, not repair.on)
+            notes.append(Note(repair.text, attention, repair.column, switch, repair.label(not repair.on)))
+        return (*notes, *self.remarks)
 
 
 def quoted(text: str) -> str:

@@ -1,0 +1,158 @@
+"""Whether a column holds numbers, dates, times or labels, judged from its own cells."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from criteria.reading.cells import Cells, among, characters, matching
+from criteria.reading.dates import DATE, LAYOUTS, SPAN, SPANS, DateForm, SpanForm, layouts_in
+from criteria.reading.labels import BLANKS, MISSING_AMONG_NUMBERS, TruthForm
+from criteria.reading.numbers import NUMBER, PLAIN, NumberForm, dress_of, why_codes
+from criteria.reading.replay import ValueForm
+from criteria.reading.table import Start, quoted
+
+FEW_LEVELS = 12
+BOUND = r"[<>≤≥]=? ?\d.*|.*\d ?\+|\d+ ?- ?\d+|.*\d.*(?:more|plus|less|over)"
+"""An open-ended or ranged answer: 4+, <1, 2-3, 5more."""
+ONLY_A_POINT = re.compile(r"(?m)^-?(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+)$")
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    """A form that a column may have, how its repair starts, and what speaks against it."""
+
+    form: ValueForm
+    start: Start = "on"
+    doubt: str = ""
+    other: ValueForm | None = None
+    """A form that fits as well and gives other values: with a decimal comma, or the day first."""
+    proves: bool | None = None
+    """Whether the cells prove a decimal comma, or that the day is first; False if they prove the opposite."""
+
+
+def guess_kind(cells: Cells, kind: str | None = None) -> Guess | None:
+    """The best form for a column of text, or the best of this kind. None if it holds labels."""
+    sample = [text for text in cells.sample if text.lower() not in MISSING_AMONG_NUMBERS]
+    if kind == "number" or (not kind and (cells.codes is None or not sample)):
+        guess = _judged(cells, number_guess(cells))
+        if guess or kind or not any(map(DATE.fullmatch, sample)):
+            return guess
+    if not kind and any(text.lower() in ("true", "false") for text in sample):
+        return Guess(TruthForm()) if not strays(cells, TruthForm()).any() else None
+    tries = [(_date_guess, DATE), (_span_guess, SPAN), *([] if kind else [(number_guess, NUMBER)])]
+    guesses = (_judged(cells, guess(cells)) for guess, shape in tries if kind or any(map(shape.match, sample)))
+    best = None
+    for guess in filter(None, guesses):
+        if guess.start == "on":
+            return guess
+        best = best or guess
+    return best
+
+
+def unread(cells: Cells, form: ValueForm) -> np.ndarray:
+    """The values that are written, and do not fit the form."""
+    failed = np.isnan(cells.read(form))
+    if failed.any():
+        failed[failed] = ~among(cells.texts.filter(failed), [""]) if cells.is_text else False
+    return failed
+
+
+def strays(cells: Cells, form: ValueForm) -> np.ndarray:
+    """The values that neither fit the form nor are words for missing."""
+    failed = unread(cells, form)
+    if failed.any():
+        failed[failed] = ~among(pc.ascii_lower(cells.texts.filter(failed)), list(MISSING_AMONG_NUMBERS))
+    return failed
+
+
+def _judged(cells: Cells, guess: Guess) -> Guess | None:
+    """The guess as it stands if any text among the values is a slip, and not an answer of its own."""
+    valid, text = ~np.isnan(cells.read(guess.form)), strays(cells, guess.form)
+    if not valid.any():
+        return guess if guess.form.kind == "number" and set(cells.sample) <= set(BLANKS) and not text.any() else None
+    if not text.any():
+        return guess
+    good, bad, distinct = cells.count(valid), cells.count(text), len(cells.texts.filter(valid).unique())
+    words = cells.texts.filter(text)
+    commonest = np.bincount(words.dictionary_encode().indices.to_numpy(), cells.counts[text]).max()
+    is_answer = distinct <= FEW_LEVELS and (commonest > min(4, 1 + good // 200) or matching(words, BOUND).any())
+    are_few = bad == 1 and distinct >= 5 if good < 19 else bad <= max(min(3, (good + bad) // 20), (good + bad) // 50)
+    if are_few and not is_answer:
+        return guess
+    mostly = good >= 4 * bad and distinct > min(FEW_LEVELS, good / 2)
+    doubt = f"It holds text such as {quoted(words[0].as_py())} beside its values." if good > bad else ""
+    return replace(guess, start="ask" if mostly else "off", doubt=doubt)
+
+
+def _either(cells: Cells, usual: ValueForm, other: ValueForm, both: ValueForm, mixed: str) -> Guess:
+    """Of two forms, the one that the cells prove. `both` is for a column in which each is proven somewhere."""
+    first, second = cells.read(usual), cells.read(other)
+    only_first, only_second = (cells.count(~np.isnan(a) & np.isnan(b)) for a, b in [(first, second), (second, first)])
+    if (
+        only_first
+        and only_second
+        and np.isnan(cells.read(both)).sum() < min(np.isnan(first).sum(), np.isnan(second).sum())
+    ):
+        return Guess(both, "on" if usual.kind == "number" else "ask", mixed)
+    if only_first != only_second:
+        return Guess(usual if only_first > only_second else other, proves=only_second > only_first)
+    return Guess(usual, other=None if np.array_equal(first, second, equal_nan=True) else other)
+
+
+def number_guess(cells: Cells) -> Guess:
+    form, text = dress_of(cells), characters(cells.texts).tobytes()
+    if form == PLAIN and b"," not in text and ONLY_A_POINT.search("\n".join(cells.sample)):
+        return Guess(PLAIN, proves=False)
+    if b"," in text or b"." in text:
+        mixed = "It mixes decimal points and decimal commas; both are taken for decimal marks."
+        guess = _either(cells, form, replace(form, decimal=","), replace(form, decimal=".,"), mixed)
+    else:
+        guess = Guess(form)
+    numbers = cells.read(guess.form)
+    if np.isnan(numbers).all():
+        return guess
+    if b"." not in text and (why := why_codes(cells, numbers)):
+        return Guess(guess.form, "off", why)
+    doubt = _number_doubt(cells, guess.form, text)
+    return replace(guess, start="ask", doubt=doubt, proves=None) if doubt else guess
+
+
+def _number_doubt(cells: Cells, form: NumberForm, text: bytes) -> str:
+    """Why cells that can be read as numbers may as well be labels."""
+
+    def example(pattern: str) -> str:
+        return "".join(map(quoted, cells.texts.filter(matching(cells.texts, pattern))[:1].to_pylist()))
+
+    if len({"£" if sign == "Ł" else sign for sign in form.signs}) > 1:
+        return f"It mixes {' and '.join(form.signs)}, which are not converted."
+    if form.accounting and not form.signs:
+        is_amount = example(r"\(.{3,}\)|.{2,}-|\(\d\d\)") and example(r"[\d.,]*\d") or example(r"\(.*[.,].*\)")
+        if not is_amount and (len(cells.texts.unique()) <= FEW_LEVELS or not example(r"[\d.,]*\d")):
+            return f"{example(r'[(].*|.*-')} may be a negative number, or a grade or an option."
+    if form.multiples and (bare := example(r"\d{4,}")):
+        return f"{bare} stands beside numbers with K or M, which may not mean thousands or millions."
+    if b"E" in text.upper() and not re.search(rb"[.,]|[eE][-+]", text) and (code := example(r"\d+[eE]\d+")):
+        return f"{code} may be a code, or a number with an exponent."
+    return ""
+
+
+def _date_guess(cells: Cells) -> Guess:
+    layouts = layouts_in(cells.texts, LAYOUTS)
+    if "mdy" not in layouts:
+        return Guess(DateForm(layouts))
+    day_first = tuple("dmy" if layout == "mdy" else layout for layout in layouts)
+    mixed = "It mixes month-first and day-first dates; the month would be first where both fit."
+    return _either(cells, DateForm(layouts), DateForm(day_first), DateForm((*layouts, "dmy")), mixed)
+
+
+def _span_guess(cells: Cells) -> Guess:
+    layouts = layouts_in(cells.texts, SPANS)
+    if {"clock", "h.m.s"}.issuperset(layouts):
+        return Guess(SpanForm("time", layouts))
+    # Beside 1:02:03 or 4:05.6, a time such as 59:30 gives minutes and seconds.
+    has_minutes = "m:s" in layouts or (
+        matching(cells.texts, r"\d:\d\d:.*").any() and matching(cells.texts, r"(?:2[5-9]|[3-5]\d):\d\d").any()
+    )
+    return Guess(SpanForm("duration", (*(["m:s"] if has_minutes else []), "h:m:s", "words")))
