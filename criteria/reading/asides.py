@@ -26,7 +26,7 @@ FOOTNOTE = rf"(?is:[*†‡©]+ ?\S.*|{COMMENT}|\(?\d+ rows?\b.*|(?:sources?|not
 def find_remarks(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Start]:
     """Titles and footnotes. `ends` are the places in `body` where a section of the table ends."""
     found: dict[int, Start] = {}
-    first = min(rows.sample, default=0)
+    first, thin = min(rows.sample, default=0), min(rows.width - 1, max(2, rows.width // 2))
     for row in body[(rows.filled[body] == 1) | (rows.grid.lengths[body] < rows.width)][:MOST_ROWS].tolist():
         position, text = rows.first(row)
         is_title = rows.filled[row] == 1 and position <= first and is_word(text)
@@ -36,15 +36,14 @@ def find_remarks(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Sta
         elif is_title and position in rows.typed:
             found[row] = "on" if rows.width > 2 else "ask"
     for end in ends:
-        last = body[max(1, end - LAST_ROWS) : end][::-1].tolist()
-        found |= dict.fromkeys(takewhile(lambda row: row in found or _is_footnote(rows, row), last), "on")
+        upwards = body[max(1, end - LAST_ROWS) : end][::-1].tolist()
+        for row in takewhile(lambda row: row in found or _is_footnote(rows, row), upwards):
+            found[row] = "on" if _is_footnote(rows, row) else found[row]
         # A legend, or "key, value" lines: thin rows below a gap.
-        thin = takewhile(
-            lambda row: row in found or rows.filled[row] <= min(rows.width - 1, max(2, rows.width // 2)), last
-        )
-        block = list(dropwhile(lambda row: not rows.follows_gap(row), reversed(list(thin))))
+        closing = list(takewhile(lambda row: row in found or rows.filled[row] <= thin, upwards))
+        block = list(dropwhile(lambda row: not rows.follows_gap(row), reversed(closing)))
         if len(block) > 1 and (block[0] in found or any(map(rows.is_all_words, block))):
-            found |= dict.fromkeys(block, "on")
+            found.update(dict.fromkeys(block, "on"))
     return found
 
 
@@ -92,7 +91,8 @@ def _labelled(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, str]:
     """The places in `body` at which a total may stand, each with its label, if it has one."""
     places = {place for end in ends for place in range(max(2, end - 8), end)}
     first = min(rows.sample, default=0)
-    named = body if first in rows.worded else body[~rows.written[list(rows.worded)].all(axis=0)[body]]
+    lacks_words = ~np.asarray(rows.written[list(rows.worded)].all(axis=0))
+    named = body if first in rows.worded else body[lacks_words[body]]
     named = named[matching(rows.grid.columns[first].take(named).fill_null(""), SUM_LABEL)]
     places.update(np.searchsorted(body, named[:MOST_ROWS]).tolist())
     labels = {}
@@ -117,7 +117,7 @@ class _Figures:
         self._columns: dict[int, np.ndarray] = {}
 
     def agree(self, place: int, since: int, how: str, label: str) -> bool:
-        """Whether the row's figures are the sums, or means, of the rows since another: half, or all if it has no label."""
+        """Whether half of the row's figures, or all if it has no label, are sums or means of the rows above it."""
         if label:
             fits = list(self._compared(place, since, how))
             return any(fits) and 2 * sum(fits) >= len(fits)

@@ -44,7 +44,7 @@ class Cells:
     def read(self, form: Any) -> np.ndarray:
         """Each value in this form; NaN where it does not fit. A value that was stored with its type stays as it is."""
         if form not in self._read:
-            self._read[form] = form.read(self.texts) if self.is_text else mask(self.saved)
+            self._read[form] = form.read(self.texts) if self.is_text else _stored_values(self.saved)
         return self._read[form]
 
     def by_row(self, per_value: np.ndarray) -> np.ndarray:
@@ -56,6 +56,18 @@ class Cells:
 
     def distinct(self, marked: np.ndarray) -> list[str]:
         return self.texts.filter(marked).unique().to_pylist()
+
+
+def _stored_values(column: pa.Array) -> np.ndarray:
+    """Moments and durations in microseconds, and all else as floats."""
+    if pa.types.is_time(column.type):
+        column = column.cast(pa.time64("us"), safe=False).cast(pa.int64()).cast(pa.duration("us"))
+    if pa.types.is_temporal(column.type):
+        unit = pa.duration("us") if pa.types.is_duration(column.type) else pa.timestamp("us")
+        return mask(column.cast(unit, safe=False))
+    if pa.types.is_decimal(column.type) or pa.types.is_float32(column.type):
+        column = as_text(column)  # By way of text, 0.1 stays 0.1.
+    return mask(column.cast(pa.float64()))
 
 
 def as_text(column: pa.Array) -> pa.Array:

@@ -75,6 +75,8 @@ def _sample(data: bytes) -> str:
 def _sniff(sample: str) -> str:
     # Padding is no part of a cell, and would count as a row of empty ones. Two spaces may still hold an empty cell.
     unpadded = re.sub(r"(?<=[,;|\t]) +|(?<! ) +(?=[,;|\t])|(?<=  ) +|\0", "", sample[:SAMPLE_BYTES])
+    if not any(mark in unpadded for mark in DELIMITERS if mark != ","):
+        return ","  # On a wide table, the sniffer takes longer than reading does.
     dialect = clevercsv.Sniffer().sniff(unpadded, delimiters=list(DELIMITERS))
     return dialect.delimiter if dialect and dialect.delimiter else ","
 

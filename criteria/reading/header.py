@@ -14,6 +14,7 @@ from criteria.reading.table import Start
 
 LEAD_ROWS = 100
 YEAR = re.compile(r"(?:19|20)\d\d")
+QUESTION = re.compile(r"\w \w+\?$|^(?:Open-Ended )?Response$")
 ORANGE_TYPE = re.compile(r"c|continuous|d|discrete|s|string|text|t|time|.* .*|")
 ORANGE_ROLE = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|\S+=\S+)(?: |$))*")
 
@@ -153,13 +154,12 @@ def _describes(rows: Rows, row: int, header: int) -> bool:
 
 
 def _asks(rows: Rows, row: int, header: int) -> bool:
-    """Whether the row is worded as a survey's second header: questions, or the names again."""
-    names = rows.entries(header)
-    marks = [
-        re.search(r"\w \w+\?$|^(Open-Ended )?Response$", text) or text == names.get(at)
-        for at, text in rows.entries(row).items()
-    ]
-    return sum(map(bool, marks)) >= min(2, rows.width) and any(map(rows.repeats, rows.sample))
+    """Whether the row is worded as a survey's second header: questions above answers, or the names again."""
+    entries, names = rows.entries(row), rows.entries(header)
+    asking = [at for at in rows.sample if QUESTION.search(entries.get(at, ""))]
+    has_question = any(sum(map(bool, map(QUESTION.search, rows.sample[at]))) <= 1 for at in asking)
+    has_names = sum(text == names.get(at) for at, text in entries.items()) > 1
+    return (has_question or has_names) and any(rows.repeats(at) for at in rows.sample if at in entries)
 
 
 def _cannot_be_data(rows: Rows, row: int, header: int) -> bool:

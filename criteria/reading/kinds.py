@@ -16,6 +16,7 @@ from criteria.reading.table import Start, quoted
 FEW_LEVELS = 12
 BOUND = r"[<>≤≥]=? ?\d.*|.*\d ?\+|\d+ ?- ?\d+|.*\d.*(?:more|plus|less|over)"
 """An open-ended or ranged answer: 4+, <1, 2-3, 5more."""
+ONLY_NUMBERS = re.compile(r"(?:-?\d+(?:\.\d+)? )*")
 ONLY_A_POINT = re.compile(r"(?m)^-?(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+)$")
 
 
@@ -35,16 +36,17 @@ class Guess:
 def guess_kind(cells: Cells, kind: str | None = None) -> Guess | None:
     """The best form for a column of text, or the best of this kind. None if it holds labels."""
     sample = [text for text in cells.sample if text.lower() not in MISSING_AMONG_NUMBERS]
-    if kind == "number" or (not kind and (cells.codes is None or not sample)):
-        guess = _judged(cells, number_guess(cells))
-        if guess or kind or not any(map(DATE.fullmatch, sample)):
-            return guess
-    if not kind and any(text.lower() in ("true", "false") for text in sample):
-        return Guess(TruthForm()) if not strays(cells, TruthForm()).any() else None
-    tries = [(_date_guess, DATE), (_span_guess, SPAN), *([] if kind else [(number_guess, NUMBER)])]
-    guesses = (_judged(cells, guess(cells)) for guess, shape in tries if kind or any(map(shape.match, sample)))
+    if kind:
+        tries = [number_guess] if kind == "number" else [_date_guess, _span_guess]
+    elif any(text.lower() in ("true", "false") for text in sample):
+        return None if strays(cells, TruthForm()).any() else Guess(TruthForm())
+    elif ONLY_NUMBERS.fullmatch(" ".join([*sample, ""])):
+        tries = [number_guess]
+    else:
+        shapes = {_date_guess: DATE.fullmatch, _span_guess: SPAN.fullmatch, number_guess: NUMBER.match}
+        tries = [guess for guess, fits in shapes.items() if any(map(fits, sample))]
     best = None
-    for guess in filter(None, guesses):
+    for guess in filter(None, (_judged(cells, guess(cells)) for guess in tries)):
         if guess.start == "on":
             return guess
         best = best or guess
@@ -71,7 +73,8 @@ def _judged(cells: Cells, guess: Guess) -> Guess | None:
     """The guess as it stands if any text among the values is a slip, and not an answer of its own."""
     valid, text = ~np.isnan(cells.read(guess.form)), strays(cells, guess.form)
     if not valid.any():
-        return guess if guess.form.kind == "number" and set(cells.sample) <= set(BLANKS) and not text.any() else None
+        is_empty = guess.form.kind == "number" and among(cells.texts, ["", *BLANKS]).all()
+        return guess if is_empty else None
     if not text.any():
         return guess
     good, bad, distinct = cells.count(valid), cells.count(text), len(cells.texts.filter(valid).unique())
@@ -86,19 +89,16 @@ def _judged(cells: Cells, guess: Guess) -> Guess | None:
     return replace(guess, start="ask" if mostly else "off", doubt=doubt)
 
 
-def _either(cells: Cells, usual: ValueForm, other: ValueForm, both: ValueForm, mixed: str) -> Guess:
-    """Of two forms, the one that the cells prove. `both` is for a column in which each is proven somewhere."""
-    first, second = cells.read(usual), cells.read(other)
-    only_first, only_second = (cells.count(~np.isnan(a) & np.isnan(b)) for a, b in [(first, second), (second, first)])
-    if (
-        only_first
-        and only_second
-        and np.isnan(cells.read(both)).sum() < min(np.isnan(first).sum(), np.isnan(second).sum())
-    ):
-        return Guess(both, "on" if usual.kind == "number" else "ask", mixed)
+def _either(cells: Cells, usual: ValueForm, other: ValueForm, mixed: Guess) -> Guess:
+    """Of two forms, the one that the cells prove. `mixed` is for a column in which each is proven somewhere."""
+    first, second = ~np.isnan(cells.read(usual)), ~np.isnan(cells.read(other))
+    only_first, only_second = cells.count(first & ~second), cells.count(second & ~first)
+    if only_first and only_second and (~np.isnan(cells.read(mixed.form))).sum() > max(first.sum(), second.sum()):
+        return mixed
     if only_first != only_second:
         return Guess(usual if only_first > only_second else other, proves=only_second > only_first)
-    return Guess(usual, other=None if np.array_equal(first, second, equal_nan=True) else other)
+    are_alike = np.array_equal(cells.read(usual), cells.read(other), equal_nan=True)
+    return Guess(usual, other=None if are_alike else other)
 
 
 def number_guess(cells: Cells) -> Guess:
@@ -107,7 +107,7 @@ def number_guess(cells: Cells) -> Guess:
         return Guess(PLAIN, proves=False)
     if b"," in text or b"." in text:
         mixed = "It mixes decimal points and decimal commas; both are taken for decimal marks."
-        guess = _either(cells, form, replace(form, decimal=","), replace(form, decimal=".,"), mixed)
+        guess = _either(cells, form, replace(form, decimal=","), Guess(replace(form, decimal=".,"), "on", mixed))
     else:
         guess = Guess(form)
     numbers = cells.read(guess.form)
@@ -115,7 +115,7 @@ def number_guess(cells: Cells) -> Guess:
         return guess
     if b"." not in text and (why := why_codes(cells, numbers)):
         return Guess(guess.form, "off", why)
-    doubt = _number_doubt(cells, guess.form, text)
+    doubt = _number_doubt(cells, form, text)
     return replace(guess, start="ask", doubt=doubt, proves=None) if doubt else guess
 
 
@@ -125,15 +125,18 @@ def _number_doubt(cells: Cells, form: NumberForm, text: bytes) -> str:
     def example(pattern: str) -> str:
         return "".join(map(quoted, cells.texts.filter(matching(cells.texts, pattern))[:1].to_pylist()))
 
-    if len({"£" if sign == "Ł" else sign for sign in form.signs}) > 1:
+    if len({sign.replace("Ł", "£") for sign in form.signs}) > 1:
         return f"It mixes {' and '.join(form.signs)}, which are not converted."
+    if "%" in form.signs and (share := example(r"0[.,]\d*[1-9]\d*")):
+        return f"{share} stands beside percentages, and may be on another scale."
     if form.accounting and not form.signs:
-        is_amount = example(r"\(.{3,}\)|.{2,}-|\(\d\d\)") and example(r"[\d.,]*\d") or example(r"\(.*[.,].*\)")
-        if not is_amount and (len(cells.texts.unique()) <= FEW_LEVELS or not example(r"[\d.,]*\d")):
+        # Grades and options are few and short, and options all have their brackets.
+        is_varied = example(r"\(..+\)|..+-") or len(cells.texts.unique()) > FEW_LEVELS
+        if not (is_varied and example(r"[\d.,]*\d")) and not example(r"\(.*[.,].*\)"):
             return f"{example(r'[(].*|.*-')} may be a negative number, or a grade or an option."
     if form.multiples and (bare := example(r"\d{4,}")):
         return f"{bare} stands beside numbers with K or M, which may not mean thousands or millions."
-    if b"E" in text.upper() and not re.search(rb"[.,]|[eE][-+]", text) and (code := example(r"\d+[eE]\d+")):
+    if b"E" in text and not re.search(rb"[.,]|E[-+]", text) and (code := example(r"\d+E\d+")):
         return f"{code} may be a code, or a number with an exponent."
     return ""
 
@@ -144,7 +147,7 @@ def _date_guess(cells: Cells) -> Guess:
         return Guess(DateForm(layouts))
     day_first = tuple("dmy" if layout == "mdy" else layout for layout in layouts)
     mixed = "It mixes month-first and day-first dates; the month would be first where both fit."
-    return _either(cells, DateForm(layouts), DateForm(day_first), DateForm((*layouts, "dmy")), mixed)
+    return _either(cells, DateForm(layouts), DateForm(day_first), Guess(DateForm((*layouts, "dmy")), "ask", mixed))
 
 
 def _span_guess(cells: Cells) -> Guess:

@@ -61,12 +61,15 @@ def _are_one(group: list[str]) -> bool:
     return not is_code and not (len(mixed) > 1 and any(map(ODD_CASE.search, group)))
 
 
-def match_labels(known: Iterable[str], found: Iterable[str]) -> dict[str, str]:
-    """The found labels that are another spelling of exactly one known label, each with that label."""
+def match_labels(known: Iterable[str], found: Iterable[str], *, names: bool = False) -> dict[str, str]:
+    """The found labels that are another spelling of exactly one known label, each with that label.
+
+    In the `names` of columns, case never carries meaning.
+    """
     exact = set(known)
     matches = {}
     same, doubtful = spellings(exact.union(found))
-    for group, is_one in [*((group, True) for group in same), *((group, False) for group in doubtful)]:
+    for group, is_one in [(group, True) for group in same] + [(group, names) for group in doubtful]:
         for label in set(group) - exact:
             fitting = [other for other in exact.intersection(group) if is_one or _are_one([label, other])]
             if len(fitting) == 1:

@@ -64,9 +64,16 @@ class _Finder:
         if not len(self.body):
             raise InputError(HEADER_ONLY)
         self._offer("empty", np.flatnonzero(layout.rows & (rows.filled == 0) & ~self.skipped), "Empty rows", "on")
-        if self.found.reading.delimiter == " " and not self.found.options.delimiter and not rows.typed and rows.width < 4:
+        if (
+            self.found.reading.delimiter == " "
+            and not self.found.options.delimiter
+            and not rows.typed
+            and rows.width < 4
+        ):
             change = Reread("delimiter", "\t", " ", ("", "", "They part the cells", "Read each line as one cell"))
-            self.found.offer("phrases", change, "Spaces are read as delimiters, though each line could be one phrase.", "off")
+            self.found.offer(
+                "phrases", change, "Spaces are read as delimiters, though each line could be one phrase.", "off"
+            )
         self._asides(top if named else None)
         _refuse_second_table(rows, self.body)
         titles = self._fitted(titles)
@@ -85,7 +92,7 @@ class _Finder:
         change = SkipRows(tuple(grid.lines[at].tolist()))
         self.skipped[at] = self.found.offer(key, change, f"{what}: {places}.", start, rows=len(at))
         if start == "on":
-            self.body = self.body[~np.isin(self.body, at)]
+            self.body = self.body[~np.isin(self.body, at, kind="table")]
         return bool(self.skipped[at[0]])
 
     def _header(self) -> tuple[int, bool]:
@@ -123,7 +130,8 @@ class _Finder:
                 layout.declared, layout.target = orange
             return titles
         below, start = find_subheader(rows, header)
-        if not self._offer("units", below, "Units, descriptions or more of the header", start):
+        what = "Units or more of the header" if start == "on" else "Perhaps units or more of the header"
+        if not self._offer("units", below, what, start):
             return titles
         pairs = list(zip(titles, rows.texts(below[0]), strict=False))
         if any(lower and not upper for upper, lower in pairs[1:]) and not rows.is_rule(below[0]):
@@ -134,7 +142,8 @@ class _Finder:
 
     def _asides(self, header: int | None) -> None:
         rows = self.rows
-        again = self.body[:0] if header is None else np.intersect1d(rows.copies(header), self.body[self.body > header])
+        again = self.body[:0] if header is None else rows.copies(header)
+        again = again[again >= self.body[0]]
         self._offer("again", again, "The header again", "on")
         for key, find, what in ASIDES if rows.width > 1 and len(self.body) else ():
             ends = [*np.searchsorted(self.body, again[:SECTIONS]).tolist(), len(self.body)]
@@ -147,33 +156,26 @@ class _Finder:
             raise InputError(HEADER_ONLY)
 
     def _fitted(self, titles: list[str]) -> list[str]:
-        """The names, where the rows have another number of cells than the header."""
-        rows, lengths = self.rows, self.rows.grid.lengths[self.body]
-        cells, delimiter = int(lengths.max()), self.found.reading.delimiter
-        if (
-            titles
-            and titles[0]
-            and lengths.min() == cells == len(titles) + 1
-            and rows.written[cells - 1, self.body].any()
-        ):
-            if len(rows.grid.columns[0].take(self.body).unique()) == len(self.body):
-                finding = (
-                    "Each row has one cell more than the header, as R saves row names: the names start at the second."
-                )
-                on = self.found.offer("shifted", NameColumns(("", *titles)), finding, "on", warning=delimiter == ",")
-                return ["", *titles] if on else [*titles, ""]
-        elif delimiter and any(titles[cells:]) and not (rows.grid.ends_mid_line and len(self.body) == 1):
-            finding = (
-                f"The header has {len(titles)} names, but no row has more than {plural(cells, 'cell')}. If a name "
-                f"holds the delimiter, put it in quotes. The first names are {first_few(titles[:cells])}."
-            )
-            start: Start = "ask" if delimiter == " " or len(titles) > cells + 1 else "on"
-            return (
-                titles
-                if self.found.offer("names", NameColumns(tuple(titles)), finding, start, warning=start == "on")
-                else []
-            )
-        return titles
+        """The names, where every row has another number of cells than the header."""
+        rows, lengths, delimiter = self.rows, self.rows.grid.lengths[self.body], self.found.reading.delimiter
+        cells = int(lengths.max())
+        is_one_short = titles and titles[0] and lengths.min() == cells == len(titles) + 1
+        if is_one_short and rows.written[cells - 1, self.body].any():
+            if len(rows.grid.columns[0].take(self.body).unique()) < len(self.body):
+                return titles
+            finding = "Each row has one cell more than the header, so the names would start at the second column."
+            on = self.found.offer("shifted", NameColumns(("", *titles)), finding, "on", warning=delimiter == ",")
+            return ["", *titles] if on else [*titles, ""]
+        if not any(titles[cells:]) or (rows.grid.ends_mid_line and len(self.body) == 1):
+            return titles
+        finding = (
+            f"The header has {len(titles)} names, but no row has more than {plural(cells, 'cell')}. If a name holds "
+            f"the delimiter, put it in quotes. The first names are {first_few(titles[:cells])}."
+        )
+        # Many programs leave out a last column that is empty.
+        start: Start = "on" if delimiter != " " and len(titles) == cells + 1 else "ask"
+        on = self.found.offer("names", NameColumns(tuple(titles)), finding, start, warning=start == "on")
+        return titles if on else []
 
     def _columns(self, titles: list[str], kept: np.ndarray) -> dict[int, str]:
         """Each column's title. Those with neither title nor data come last, so that their switch moves no other."""

@@ -1,7 +1,6 @@
 """Numbers as people write them."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
@@ -52,12 +51,16 @@ class NumberForm:
         return rf"[-+]?{amount}|{amount}-|\({amount}\)" if self.accounting else rf"[-+]?{amount}"
 
     def read(self, texts: pa.Array) -> np.ndarray:
-        numbers, done = np.full(len(texts), np.nan), ends_in_digit(texts)
+        done = ends_in_digit(texts)
         try:  # Most columns need no pattern, which would take ten times as long.
-            numbers[done] = _floats(subset(texts, done), self.decimal)
+            plain = _floats(subset(texts, done), self.decimal)
         except pa.ArrowInvalid:
-            done[:] = False
-        if not done.all() and len(characters(rest := subset(texts, ~done))):
+            return self._read_dressed(texts)
+        if done.all():
+            return plain
+        numbers = np.full(len(texts), np.nan)
+        numbers[done] = plain
+        if len(characters(rest := subset(texts, ~done))):
             numbers[~done] = self._read_dressed(rest)
         return numbers
 
@@ -87,7 +90,8 @@ def _floats(texts: pa.Array, decimal: str) -> np.ndarray:
         texts = pa.StringArray.from_buffers(len(texts), pa.py_buffer(ends - ends[0]), pa.py_buffer(pointed))
     elif decimal == ".,":
         texts = pc.replace_substring(texts, ",", ".")
-    return mask(texts.cast(pa.float64()))
+    # `to_numpy` would give a read-only view, which would have to be copied into the frame.
+    return np.frombuffer(texts.cast(pa.float64()).buffers()[1], np.float64, len(texts))
 
 
 def dress_of(cells: Cells) -> NumberForm:
@@ -102,8 +106,7 @@ def dress_of(cells: Cells) -> NumberForm:
     signs = {sign for sign in before.unique()[:50].to_pylist() + suffixes if re.fullmatch(SIGN, sign)}
     scaled = MULTIPLES.keys() & suffixes
     multiples = bool(scaled & {"k", "K"} or (scaled and signs) or scaled == {"M", "B"})
-    with suppress(StopIteration):
-        unit = next(suffix for suffix in suffixes if suffix and suffix not in signs)
+    if unit := next((suffix for suffix in suffixes if suffix and suffix not in signs), ""):
         marked = cells.counts[rest][mask(pc.equal(after, unit))].sum()
         has_digits = cells.count(rest | ~np.isnan(cells.read(PLAIN)))
         is_unit = re.fullmatch(UNIT, unit) or (len(unit) <= 12 and pc.ends_with(texts, f" {unit}").true_count)

@@ -100,7 +100,7 @@ def _examined(grid: Grid, layout: Layout, rows: np.ndarray, found: Suggestions, 
         raise InputError(f"A reading option is for column {furthest + 1}, but the table has {plural(width, 'column')}.")
     earlier = {column.name: column for column in like.columns}
     if absent := earlier.keys() - layout.names.values():
-        earlier |= {own: earlier[name] for own, name in match_labels(absent, layout.names.values()).items()}
+        earlier |= {own: earlier[name] for own, name in match_labels(absent, layout.names.values(), names=True).items()}
 
     def examined(named: tuple[int, tuple[int, str]]) -> Column:
         position, (place, name) = named
@@ -154,9 +154,11 @@ def _ordered(frame: pd.DataFrame, reading: ColumnReading, position: int, found: 
 
 
 def _source_cells(raw: bytes, options: ReadOptions, names: dict[int, str], rows: np.ndarray) -> pd.DataFrame:
-    found = Suggestions(options)
-    grid = load_grid(raw, found, _quietly)
-    cells = {name: _only(grid.columns[place], rows) for place, name in names.items()}
-    if found.reading.format == "text":
-        cells = {name: column.fill_null("NA") for name, column in cells.items()}
-    return pa.table(cells).to_pandas()
+    grid, cells = load_grid(raw, Suggestions(options), _quietly), {}
+    for place, name in names.items():
+        column = _only(grid.columns[place], rows)
+        if grid.names is None:
+            column = column.fill_null("NA")
+        is_text = pa.types.is_string(column.type) or pa.types.is_dictionary(column.type)
+        cells[name] = pd.array(column.cast(pa.string()), "str") if is_text else pd.arrays.ArrowExtensionArray(column)
+    return pd.DataFrame(cells, copy=False)

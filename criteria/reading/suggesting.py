@@ -1,6 +1,7 @@
 """The repairs for each column, using what the rest of the file shows where a column leaves it open."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,17 +12,18 @@ import pyarrow.compute as pc
 from criteria.errors import InputError
 from criteria.formats import exact, listed, plural
 from criteria.reading.cells import Cells, among, mask, matching
-from criteria.reading.dates import SpanForm
+from criteria.reading.dates import DateForm, SpanForm
 from criteria.reading.grid import Grid
 from criteria.reading.kinds import Guess, guess_kind, strays, unread
 from criteria.reading.labels import BLANKS, DOUBTFUL, match_labels, spellings
 from criteria.reading.numbers import PLAIN, NumberForm, suspect_code
-from criteria.reading.repairs import ColumnChange, MarkMissing, MergeLabels, ReadAs, ReadOtherwise, Reread, Trim
+from criteria.reading.repairs import Change, MarkMissing, MergeLabels, ReadAs, ReadOtherwise, Reread, Trim
 from criteria.reading.replay import ColumnReading, ValueForm
 from criteria.reading.table import Start, Suggestions, first_few, quoted
 
 TICKS = r"[1-9](?:,[1-9])*|[1-9](?:,[1-9])*,1\d"
 """The answer to "tick all that apply"."""
+TWO_PARTS = r"\d+:\d\d|\D*"
 
 
 @dataclass(eq=False)
@@ -40,7 +42,7 @@ class Column:
 
     def examine(self) -> None:
         """The slow part, which needs no other column."""
-        wanted = {"ordered": "category", None: None}.get(self.kind, self.kind)
+        wanted = "category" if self.kind == "ordered" else self.kind
         own = "date" if self.reading.kind in ("time", "duration") else self.reading.kind
         if wanted and wanted != own:
             self.reading = ColumnReading(self.reading.name)
@@ -60,9 +62,10 @@ class Adviser:
         sure = [(column, column.guess) for column in columns if column.guess and column.guess.start == "on"]
         self.comma = _agreed(guess for column, guess in sure if guess.form.kind == "number" and not _are_ticks(column))
         self.day_first = _agreed(guess for _, guess in sure if guess.form.kind == "date")
-        typed = [(column.cells, guess.form) for column, guess in sure if guess.form.kind != "boolean"]
-        typed = [(cells, failed) for cells, form in typed if (failed := unread(cells, form)).any()]
-        self.missing_words = {text.lower() for cells, failed in typed for text in cells.distinct(failed)}
+        self.missing_words: set[str] = set()
+        for column, guess in sure:
+            if guess.form.kind != "boolean" and (failed := unread(column.cells, guess.form)).any():
+                self.missing_words.update(map(str.lower, column.cells.distinct(failed)))
 
     def advise(self, column: Column) -> None:
         form = column.reading.form
@@ -78,7 +81,7 @@ class Adviser:
             if (code := suspect_code(column.cells, numbers)) is not None:
                 self._missing(column, "code", (exact(code),), column.cells.count(numbers == code), "ask")
 
-    def _offer(self, column: Column, key: str, change: ColumnChange, finding: str, start: Start, **about: Any) -> bool:
+    def _offer(self, column: Column, key: str, change: Change, finding: str, start: Start, **about: Any) -> bool:
         about |= {"column": column.reading.name, "position": column.position}
         return self.found.offer(f"{key}{column.position}", change, finding, start, **about)
 
@@ -121,40 +124,40 @@ class Adviser:
     def _guessed(self, column: Column) -> ValueForm | None:
         guess, is_chosen = column.guess, column.kind in ("number", "date")
         if is_chosen and (guess is None or np.isnan(column.cells.read(guess.form)).all()):
-            texts = first_few(column.cells.sample)
+            texts = first_few(column.cells.sample) or "nothing"
             raise InputError(f"{quoted(column.reading.name)} cannot be read as {column.kind}s: it holds {texts}.")
         guess = guess and self._in_context(column, guess)
         if guess is None or not (is_chosen or guess.start == "on" or guess.doubt):
             return None
         form, alternative = self._settled(column, guess)
         sentences, values, has_strays = self._losses(column, form)
-        shown = sentences if is_chosen else [guess.doubt, *sentences] if guess.start == "on" else [guess.doubt]
-        finding = " ".join(filter(None, shown))
-        warning = guess.start == "on" and (has_strays or bool(guess.doubt))
+        is_on = self.found.is_on(f"read{column.position}", guess.start, is_chosen or None)
+        finding = " ".join([guess.doubt, *sentences] if is_on else [guess.doubt]).strip()
+        warning = is_on and guess.start == "on" and (has_strays or bool(guess.doubt))
         about = {"values": values, "warning": warning, "routine": not finding, "answer": is_chosen or None}
         if not self._offer(column, "read", ReadAs(form), finding, guess.start, **about):
             return None
         if alternative:
-            change, finding, start = alternative
-            about = {"column": column.reading.name, "position": column.position}
-            self.found.offer(f"other{column.position}", change, finding, start, **about)
-        self._learn(form, guess)
-        if isinstance(form, SpanForm) and "m:s" not in form.layouts and matching(column.cells.texts, r"\d+:\d\d").all():
-            change = ReadOtherwise(SpanForm("duration", ("m:s", "h:m:s")))
-            self._offer(column, "other", change, "It could give minutes and seconds, not hours and minutes.", "off")
-        return form
-
-    def _learn(self, form: ValueForm, guess: Guess) -> None:
+            self._offer(column, "other", *alternative)
         if isinstance(form, NumberForm) and self.found.reading.decimal not in (",", form.decimal[0]):
             self.found.learn(decimal=form.decimal[0])
-        if form.kind == "date" and (guess.other or guess.proves is not None):
-            self.found.learn(day_first="dmy" in getattr(form, "layouts", ()))
+        if isinstance(form, DateForm) and (guess.other or guess.proves is not None):
+            self.found.learn(day_first="dmy" in form.layouts)
+        if isinstance(form, SpanForm) and "m:s" not in form.layouts and matching(column.cells.texts, TWO_PARTS).all():
+            minutes = ReadOtherwise(SpanForm("duration", ("m:s", "h:m:s")))
+            self._offer(column, "other", minutes, "It could give minutes and seconds, not hours and minutes.", "off")
+        return form
 
     def _in_context(self, column: Column, guess: Guess) -> Guess:
         """The guess, with the doubts that the file's format and its other columns raise."""
         cells, form, stored = column.cells, guess.form, self.grid.stored_numbers
         if column.is_declared and not column.kind:
-            is_open = guess.start == "on" and not column.reading.levels and cells.sample
+            is_open = (
+                guess.start == "on"
+                and self.found.reading.format != "text"
+                and not column.reading.levels
+                and cells.sample
+            )
             return replace(guess, start="off", doubt="The file declares it as text." if is_open else "")
         if guess.start != "on" or not isinstance(form, NumberForm):
             return guess
@@ -171,7 +174,8 @@ class Adviser:
 
     def _settled(self, column: Column, guess: Guess) -> tuple[ValueForm, tuple[Reread, str, Start] | None]:
         """The form for values such as 1,234 and 03/04/2020, and the switch for the other one."""
-        if guess.other is None or column.place in (self.grid.stored_numbers or ()) and guess.form.kind == "number":
+        is_stored = guess.form.kind == "number" and column.place in (self.grid.stored_numbers or ())
+        if guess.other is None or is_stored:
             return guess.form, None
         forms = {False: guess.form, True: guess.other}
         usual, other = (column.cells.read(form) for form in forms.values())
@@ -213,9 +217,9 @@ class Adviser:
                 words["blank"].append(text)
             elif text.lower() in DOUBTFUL:
                 words["words" if text.lower() in self.missing_words else "code"].append(text)
+        starts: dict[str, Start] = {"blank": "on" if reading.missing else "off", "words": start, "code": "ask"}
         for key, some in ((key, tuple(some)) for key, some in words.items() if some):
-            starts = "ask" if key == "code" else "on" if key == "words" or some[0] in reading.missing else "off"
-            on = self._missing(column, key, some, cells.count(among(texts, some)), starts)
+            on = self._missing(column, key, some, cells.count(among(texts, some)), starts[key])
             reading = MarkMissing(some).onto(reading, on)
         # Identifiers are often case-sensitive.
         if len(texts) <= max(50, 0.9 * len(self.rows)):
@@ -224,20 +228,22 @@ class Adviser:
     def _merges(self, column: Column, reading: ColumnReading) -> None:
         rows = Counter[str]()
         for label, count in zip(reading.labels(column.cells).to_pylist(), column.cells.counts.tolist(), strict=True):
-            rows[label or ""] += count
-        same, doubtful = spellings([*filter(None, rows), *(set(reading.levels) - rows.keys())])
+            if label and label == label.strip():  # Padding has a switch of its own.
+                rows[label] += count
+        same, doubtful = spellings(dict.fromkeys([*rows, *reading.levels]))
         declared = set(reading.levels)
         if column.is_declared:  # Only a slip in writing a declared level is proven.
             slips = [group for group in same if len(declared.intersection(group)) == 1]
             same, doubtful = slips, [group for group in same + doubtful if group not in slips]
-        for key, groups in [("merge", same), ("similar", doubtful)]:
+        unproven: Start = "off" if column.is_declared else "ask"
+        offers: list[tuple[str, list[list[str]], Start]] = [("merge", same, "on"), ("similar", doubtful, unproven)]
+        for key, groups, start in offers:
             ranked = [
                 sorted(group, key=lambda one: (one not in declared, -rows[one], len(one), one)) for group in groups
             ]
             if pairs := tuple((other, usual) for usual, *others in ranked for other in others):
                 named = first_few(pairs, lambda pair: " and ".join(map(quoted, pair)))
                 finding = f"Some labels differ only in case, spacing or a full stop: {named}."
-                start: Start = "on" if key == "merge" else "off" if column.is_declared else "ask"
                 self._offer(column, key, MergeLabels(pairs), finding, start, values=sum(rows[old] for old, _ in pairs))
 
     def _known_labels(self, column: Column) -> None:
@@ -259,7 +265,7 @@ def _are_ticks(column: Column) -> bool:
     return all(options == sorted(set(options)) for options in lists)
 
 
-def _agreed(guesses: Any) -> bool | None:
+def _agreed(guesses: Iterable[Guess]) -> bool | None:
     """The way of reading that some columns prove and none contradicts."""
     proven = {guess.proves for guess in guesses} - {None}
     return proven.pop() if len(proven) == 1 else None

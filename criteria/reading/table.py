@@ -36,8 +36,8 @@ class Note:
 class Reading:
     """How a file was read; `None` where a setting does not apply, or is not known."""
 
-    format: str | None = None
-    """text, workbook, parquet, arff, json, spss, stata or sas."""
+    format: str = ""
+    """text, workbook, parquet, arff, json, spss, stata or sas; empty if the file was refused before that was known."""
     encoding: str | None = None
     delimiter: str | None = None
     header_row: int | None = None
@@ -124,18 +124,21 @@ class Suggestions:
     def learn(self, **known: Any) -> None:
         self.reading = replace(self.reading, **known)
 
+    def is_on(self, key: str, start: Start, answer: bool | None = None) -> bool:
+        answer = self._answers.get(key) if answer is None else answer
+        return (start == "on" and not self.options.as_saved) if answer is None else answer
+
     def offer(
         self, key: str, change: Change, finding: str, start: Start, answer: bool | None = None, **about: Any
     ) -> bool:
         """Suggest a repair, and tell whether it is on. `about` holds other fields of `Repair`."""
         if isinstance(change, Reread) and (chosen := getattr(self.options, change.setting)) is not None:
             answer = chosen == change.value
-        answer = self._answers.get(key) if answer is None else answer
-        on = start == "on" and not self.options.as_saved if answer is None else answer
+        on, is_open = self.is_on(key, start, answer), start == "ask" and answer is None and key not in self._answers
         text = f"{finding} {change.wording[on]}".strip()
         if column := about.get("column"):
             text = f"{quoted(column)}: {text}"
-        self.repairs.append(Repair(key, change, text, on, start == "ask" and answer is None, **about))
+        self.repairs.append(Repair(key, change, text, on, is_open, **about))
         return on
 
     def notes(self) -> tuple[Note, ...]:

@@ -35,6 +35,9 @@ CHILD = Path(__file__).with_name("child.py")
 OUT_OF_ROOM = (b"Cell limit exceeded", b"memory allocation", b"MemoryError", b"Unable to allocate")
 FAR_CELL = "Delete any stray cells far from the table, or save the sheet as CSV."
 FORMS: dict[str, ValueForm] = {"number": PLAIN, "date": DateForm(), "time": SpanForm("time")}
+# By how the name of an Arrow type starts.
+STORED: dict[str, ValueForm] = {"u?int|.*float|double|decimal": PLAIN, "timestamp|date": DateForm()}
+STORED |= {"time": SpanForm("time"), "duration": SpanForm("duration"), "bool": TruthForm()}
 
 
 def read_workbook(raw: bytes, found: Suggestions, progress: OnStep) -> Grid:
@@ -131,7 +134,7 @@ def _parquet(raw: bytes, found: Suggestions, progress: OnStep) -> Grid:
     file = pq.ParquetFile(pa.BufferReader(raw), metadata=plain.metadata, read_dictionary=[one.name for one in flat])
     # Parquet itself keeps the levels only of text; pandas notes the other categories beside it.
     noted = {one["field_name"]: one["metadata"] or {} for one in (schema.pandas_metadata or {}).get("columns", [])}
-    columns, declared = [], list[ColumnReading]()
+    columns, declared = list[pa.Array](), list[ColumnReading]()
     for field in flat:
         progress(0.6 * len(columns) / len(flat), "Reading columns")
         column = file.read([field.name], use_threads=False).column(0)
@@ -148,30 +151,20 @@ def _parquet(raw: bytes, found: Suggestions, progress: OnStep) -> Grid:
 
 
 def _stored(column: pa.Array, field: pa.Field, ordered: bool | None) -> tuple[pa.Array, ColumnReading]:
-    """A Parquet column in the type that the frame will have, and its kind. `ordered` is None but for a category."""
-    text = ColumnReading(field.name, trim=False, missing=(), ordered=bool(ordered or getattr(field.type, "ordered", 0)))
-    kind, types = column.type, pa.types
-    if types.is_dictionary(kind):
-        levels = column.dictionary.cast(pa.string())
-        if types.is_dictionary(field.type):
-            text = replace(text, levels=tuple(filter(None, levels.to_pylist())))
-        values = pa.concat_arrays([levels, pa.array([""])])
-        return pa.DictionaryArray.from_arrays(column.indices.cast(pa.int32()).fill_null(len(levels)), values), text
-    is_long = types.is_integer(kind) and (np.abs(mask(column).astype(float)) >= LARGEST_EXACT).any()
-    if ordered is not None or is_long:
-        return as_text(column), text
-    if types.is_timestamp(kind) or types.is_date(kind):
-        return column.cast(pa.timestamp("us"), safe=False), replace(text, form=DateForm())
-    if types.is_time(kind):
-        ticks = column.cast(pa.time64("us"), safe=False).cast(pa.int64())
-        return ticks.cast(pa.duration("us")), replace(text, form=SpanForm("time"))
-    if types.is_duration(kind):
-        return column.cast(pa.duration("us"), safe=False), replace(text, form=SpanForm("duration"))
-    if types.is_integer(kind) or types.is_float64(kind):
-        return column.cast(pa.float64()), replace(text, form=PLAIN)
-    if types.is_floating(kind) or types.is_decimal(kind):  # By way of text, a narrow 0.1 stays 0.1.
-        return as_text(column).cast(pa.float64()), replace(text, form=PLAIN)
-    return as_text(column), replace(text, form=TruthForm() if types.is_boolean(kind) else None)
+    """A Parquet column and its kind. `ordered` is None but for a category of pandas."""
+    is_ordered = bool(ordered or getattr(field.type, "ordered", False))
+    reading = ColumnReading(field.name, trim=False, missing=(), ordered=is_ordered)
+    if pa.types.is_dictionary(column.type):
+        texts = column.dictionary.cast(pa.string())
+        levels = filter(None, texts.to_pylist()) if pa.types.is_dictionary(field.type) else ()
+        codes = column.indices.cast(pa.int32()).fill_null(len(texts))
+        column = pa.DictionaryArray.from_arrays(codes, pa.concat_arrays([texts, pa.array([""])]))
+        return column, replace(reading, levels=tuple(levels))
+    form = next((form for name, form in STORED.items() if re.match(name, str(column.type))), None)
+    is_long = pa.types.is_integer(column.type) and (np.abs(mask(column).astype(float)) >= LARGEST_EXACT).any()
+    if form is None or ordered is not None or is_long:
+        return as_text(column), reading
+    return column, replace(reading, form=form)
 
 
 def _note_left_out(names: list[str], found: Suggestions) -> None:

@@ -3,16 +3,18 @@
 import datetime
 import io
 
+import odf.table
 import openpyxl
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pyreadstat
 import pytest
 import xlwt
 from pandas.testing import assert_frame_equal
 
 from criteria.errors import InputError
-from criteria.reading import ReadOptions, read_table
+from criteria.reading import ReadError, ReadOptions, read_table
 
 FRAME = pd.DataFrame(
     {
@@ -174,3 +176,132 @@ def test_western_text_is_read_right_or_offers_its_code_page():
 @pytest.mark.parametrize("raw", [b"5,7\n1,2\n3,4\n", b"A,B\nT,F\nF,F\n"])
 def test_text_without_accents_is_utf8(raw):
     assert read_table(raw).reading.encoding == "utf-8"
+
+
+def test_parquet_keeps_text_durations_and_orders():
+    frame = pd.DataFrame(
+        {
+            "code": ["250.10", "250.1", " 7"],
+            "lasted": pd.to_timedelta([1, 90, None], unit="min").as_unit("us"),
+            "cut": pd.Categorical(["Good", "Fair", "Good"], ["Ideal", "Good", "Fair"], ordered=True),
+            "stars": pd.Categorical([10, 2, 2], ordered=True),
+            "at": [datetime.time(9, 5), datetime.time(23), None],
+        }
+    )
+    table = read_table(frame.to_parquet())
+    assert table.frame["code"].tolist() == ["250.10", "250.1", " 7"]
+    assert_frame_equal(table.frame[["lasted", "cut"]], frame[["lasted", "cut"]])
+    assert table.frame["stars"].dtype == pd.CategoricalDtype(["2", "10"], ordered=True)
+    assert table.frame["at"][0] == pd.Timedelta(hours=9, minutes=5)
+    assert [column.kind for column in table.columns] == ["category", "duration", "category", "category", "time"]
+    assert table.source_cells()["code"].tolist() == frame["code"].tolist()
+    assert read_table(frame.to_parquet(), ReadOptions(kinds=((0, "number"),))).frame["code"].tolist() == [
+        250.1,
+        250.1,
+        7,
+    ]
+
+
+def percent_xlsx(file):
+    book = workbook(Data=[[], [None, "share", "n"], *([None, 0.07, 0.5] for _ in range(250))])
+    for (cell,) in book["Data"]["B3:B252"]:
+        cell.number_format = "0.0%"
+    book.save(file)
+
+
+def percent_xls(file):
+    book, style = xlwt.Workbook(), xlwt.easyxf(num_format_str="0%")
+    sheet = book.add_sheet("Data")
+    sheet.write(0, 0, "share")
+    sheet.write(0, 1, "n")
+    for row in range(1, 251):
+        sheet.write(row, 0, 0.07, style)
+        sheet.write(row, 1, 0.5)
+    book.save(file)
+
+
+def percent_ods(file):
+    with pd.ExcelWriter(file, engine="odf") as writer:
+        pd.DataFrame({"share": [0.07] * 250, "n": 0.5}).to_excel(writer, index=False)
+        for cell in writer.book.getElementsByType(odf.table.TableCell):
+            if cell.getAttribute("value") == "0.07":
+                cell.setAttribute("valuetype", "percentage")
+
+
+@pytest.mark.parametrize("save", [percent_xlsx, percent_xls, percent_ods])
+def test_a_percentage_has_the_scale_of_the_sheets_csv(save):
+    assert_frame_equal(read_table(saved(save)).frame, read_table(b"share,n\n" + b"7%,0.5\n" * 250).frame)
+
+
+def test_a_workbooks_text_codes_times_and_durations_keep_their_meaning():
+    rows = [["250.10", datetime.time(9, 5), datetime.timedelta(hours=30), "a\nb"], ["250.1", None, None, "c"]]
+    table = read_table(saved(workbook(Data=[["code", "at", "lasted", "note"], *rows]).save))
+    assert table.frame.iloc[0].tolist() == ["250.10", pd.Timedelta("09:05:00"), pd.Timedelta(hours=30), "a\nb"]
+    assert table.lines.tolist() == [2, 3]
+
+
+def test_a_refused_workbook_names_its_sheets():
+    with pytest.raises(ReadError) as refusal:
+        read_table(saved(workbook(Data=[["x", "y", "z"]], Other=[["a"], [1]]).save))
+    assert (refusal.value.reading.sheets, refusal.value.reading.sheet) == (("Data", "Other"), 0)
+
+
+SURVEY = pd.DataFrame(
+    {
+        "age": [31.5, 99.0, None],
+        "mood": [3.0, 1.0, 3.0],
+        "code": ["250.10", "250.1", "007"],
+        "seen": [datetime.date(2024, 3, 4)] * 3,
+    }
+)
+LABELS = {"variable_value_labels": {"mood": {1: "low", 2: "fair", 3: "high"}, "age": {99: "99 or more"}}}
+
+
+@pytest.mark.parametrize(
+    ("ending", "options", "mood"),
+    [
+        ("sav", LABELS | {"variable_measure": {"mood": "ordinal"}}, pd.CategoricalDtype(["low", "fair", "high"], True)),
+        ("dta", LABELS, pd.CategoricalDtype(["low", "fair", "high"])),
+        ("xport", {}, "int64"),
+        ("por", {}, "int64"),
+    ],
+)
+def test_a_statistics_package_declares_kinds_and_levels(tmp_path, ending, options, mood):
+    getattr(pyreadstat, f"write_{ending}")(SURVEY, tmp_path / "table", **options)
+    frame = read_table(tmp_path / "table").frame.rename(columns=str.lower)
+    assert frame["mood"].dtype == mood
+    assert_frame_equal(frame[["age"]], SURVEY[["age"]])
+    assert (frame["code"].tolist(), frame["seen"][0]) == (["250.10", "250.1", "007"], pd.Timestamp(2024, 3, 4))
+    with pytest.raises(InputError, match="truncated"):
+        read_table((tmp_path / "table").read_bytes()[:500])
+
+
+@pytest.mark.parametrize("wrap", ["{}", '{{"data": {}, "page": 1}}', "lines"])
+def test_json_records_are_a_table(wrap):
+    records = FRAME.to_json(orient="records", date_format="iso", lines=wrap == "lines")
+    assert_frame_equal(read_table((records if wrap == "lines" else wrap.format(records)).encode()).frame, EXPECTED)
+
+
+def test_json_text_stays_text_and_what_is_nested_is_named():
+    table = read_table(b'[{"code": "250.10", "tags": [1]}, {"code": "250.1", "n": 1.250}]')
+    assert table.frame.fillna({"n": 0}).to_dict("list") == {"code": ["250.10", "250.1"], "n": [0, 1.25]}
+    assert "“tags”" in table.notes[-1].text
+
+
+def test_arff_keeps_its_levels_their_order_and_its_date_format():
+    header = "@relation r\n@attribute t {low,Low,high}\n@attribute d date \"yy-MM-dd'T'HH\"\n@attribute n integer\n"
+    table = read_table(f"{header}@data\nLow,20-02-01T05,1\nlow,?,0\n".encode())
+    assert (table.frame["t"].tolist(), [*table.frame["t"].cat.categories]) == (["Low", "low"], ["low", "Low", "high"])
+    assert (table.frame["d"][0], table.declared_numbers) == (pd.Timestamp(2020, 2, 1, 5), {"n"})
+
+
+def test_arff_cells_may_be_parted_by_tabs():
+    rows = "1.5,1,'fern, tall'\n?,2,moss\n"
+    tabs = "1.5\t1\t'fern, tall'\n% a remark\n?\t2\tmoss\n"
+    assert_frame_equal(read_table((ARFF + tabs).encode()).frame, read_table((ARFF + rows).encode()).frame)
+
+
+@pytest.mark.parametrize("row", ["1,1,moss,{5}", "1,1,moss {0.5}", "{0 4, 1 2}, {3}"])
+def test_arff_row_weights_are_refused_by_name(row):
+    with pytest.raises(InputError, match="line 7 a row weight"):
+        read_table(f"{ARFF}{row}\n".encode())

@@ -16,9 +16,9 @@ FRAME = pd.DataFrame({"x": [1.5, 2.5, None] * 50, "y": ["a", "b", "c"] * 50, "z"
 CSV = FRAME.to_csv(index=False).encode()
 
 
-def xlsx():
+def saved(save, **options):
     output = io.BytesIO()
-    FRAME.to_excel(output, index=False)
+    save(output, **options)
     return output.getvalue()
 
 
@@ -26,7 +26,9 @@ FILES = {
     "csv": CSV,
     "gzip": gzip.compress(CSV),
     "parquet": FRAME.to_parquet(),
-    "xlsx": xlsx(),
+    "xlsx": saved(FRAME.to_excel, index=False),
+    "json": FRAME.to_json(orient="records").encode(),
+    "stata": saved(FRAME.to_stata, write_index=False),
     "arff": b"@relation r\n@attribute x real\n@attribute y {a,b,c}\n@attribute z real\n@data\n" + CSV[6:],
 }
 
@@ -41,7 +43,8 @@ FILES = {
         (b"@relation r\n@attribute x real\n@data\n", "header but no rows"),
         (b"@relation r\n@attribute x real\n", "no @data"),
         (random.Random(0).randbytes(2000), "binary"),
-        (b'[{"x": 1, "y": 2}]', "JSON"),
+        (b"[[1, 2], [3, 4]]", "no list of records"),
+        (b'[{"x": 1, "y": 2}, {"x"', "truncated"),
         (b"<!DOCTYPE html><html></html>", "web page"),
         *((FILES[name][:-30], "truncated") for name in ("gzip", "parquet", "xlsx")),
     ],
@@ -111,10 +114,18 @@ def assert_table_or_refusal(raw):
     assert len(frame) > 0
     assert frame.columns.is_unique
     assert all(frame.columns)
-    assert {str(kind) for kind in frame.dtypes} <= {"int64", "float64", "category", "boolean", "datetime64[us]"}
+    assert {str(kind) for kind in frame.dtypes} <= {
+        "int64",
+        "float64",
+        "category",
+        "boolean",
+        "datetime64[us]",
+        "timedelta64[us]",
+    }
 
 
 PIECES = [*",,,;\t| \n\n\n\r\"'?-%$#{}\0é", "a", "b", "1", "2.5", "1,234", "NA", "Total", "true", "1/2/2020", "1e999"]
+PIECES += ["10:30", "K", "(", ")", "\\"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=40).map(lambda pieces: "".join(pieces).encode())
 STARTS = st.sampled_from([b"", b"x,y\n", b"sep=;\n", b"PAR1", b"\x1f\x8b", b"\xff\xfe", FILES["arff"][:76]])
 

@@ -34,7 +34,9 @@ def values(table, name="x"):
         (["$1,200.50", "-$3", "$-4", "($5.25)"], [1200.5, -3, -4, -5.25]),
         (["12,5 €", "-3 €", "1.200,00 €"], [12.5, -3, 1200]),
         (["12%", "7.5 %", "-1%"], [12, 7.5, -1]),
-        (["−2.5", "3-", "(4)", "１２"], [-2.5, -3, -4, 12]),
+        (["−2.5", "13-", "(4)", "１２", "7"], [-2.5, -13, -4, 12, 7]),
+        (["125K", "70K"], [125, 70]),
+        (["$1.1M", "$125K", "$900"], [1_100_000, 125_000, 900]),
         (["1e3", "2.5E-2", ".5", "5."], [1000, 0.025, 0.5, 5]),
         (["inf", "-Inf", "1"], [np.inf, -np.inf, 1]),
         (["12 kg", "7.5 kg", "?"], [12, 7.5, None]),
@@ -80,6 +82,7 @@ def test_a_long_table_is_tidied_like_a_short_one():
         ["12345678901234567890", "12345678901234567891"],
         ["1.2.10", "1.2.11", "2.0.1"],
         ["0-10", "10-30", ">60"],
+        ["2D", "3D"],
         ["yes", "no"],
         ["None", "NA", "Some"],
         ["AA", "Aa", "aa"],
@@ -186,6 +189,7 @@ def test_other_columns_settle_an_ambiguous_number():
         *["2024-01-31", "2024/1/31", "31/01/2024", "1/31/2024", "31.01.2024", "31-01-24", "1/31/24", "2024年1月31日"],
         *["31 Jan 2024", "31-Jan-24", "31JAN2024", "January 31, 2024", "Jan. 31st, 2024", "Wed, 31 Jan 2024"],
         *["2024-01-31T00:00:00Z", "2024-01-31 02:00:00+02:00", "1/31/2024 12:00 AM", "2024-01-30T18:30-0530"],
+        *["2024/01/31 2:00:00 AM GMT+2", "2024/01/30 7:00:00 PM EST"],
     ],
 )
 def test_dates_are_read_in_the_usual_spellings(cell):
@@ -235,3 +239,31 @@ def test_the_frame_can_be_edited(rows):
     frame = read([f"{number}.5" for number in range(rows)]).frame
     frame.loc[0, "x"] = 2.5
     assert frame["x"].tolist()[:2] == [2.5, 1.5]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "minutes"),
+    [
+        (["09:05", "13:30:30", "0:00"], "time", [545, 810.5, 0]),
+        (["12:15 AM", "1:05 pm"], "time", [15, 785]),
+        (["26:30:00", "1:00:00", "-0:30:00"], "duration", [1590, 60, -30]),
+        (["1 days 02:00:00", "0 days 00:01:30"], "duration", [1560, 1.5]),
+        (["1h 30m", "45 min", "PT2H"], "duration", [90, 45, 120]),
+        (["59:30", "1:02:00"], "duration", [59.5, 62]),
+    ],
+)
+def test_times_of_day_and_durations_are_ordered_values(cells, kind, minutes):
+    table = read(cells)
+    assert (table.columns[0].kind, table.frame["x"].dtype) == (kind, "timedelta64[us]")
+    assert values(table) == [pd.Timedelta(minutes=some) for some in minutes]
+
+
+def test_codes_sort_as_numbers():
+    levels = read(["10", "2", "b", "4+", "-1"], kinds=((0, "category"),)).frame["x"].cat.categories
+    assert levels.tolist() == ["-1", "2", "4+", "10", "b"]
+
+
+def test_a_cell_of_200_kb_is_read():
+    long = "word, word\n" * 20_000 + "end"
+    table = read_table(f'x,y\n"{long}",1\nshort,2\nshort,3\n'.encode())
+    assert (values(table), table.lines.tolist()) == ([long, "short", "short"], [2, 20_003, 20_004])
