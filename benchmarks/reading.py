@@ -38,4 +38,4 @@ def main() -> None:
         raw = sample_csv(rows, columns, places)
         ours, theirs = fastest(partial(read_table, raw), partial(_read_csv, raw))
         case = f"{rows:,} × {columns:,} CSV of {megabytes(len(raw))}"
-        at_most(case, ours, "`read_csv`", theirs, 2 if rows > columns else None)
+        at_most(case, ours, "`read_csv`", theirs, 2 if rows > columns else 3)

@@ -98,7 +98,7 @@ def _labelled(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, str]:
     labels = {}
     for place in sorted(places - {0}):
         row = int(body[place])
-        words = [(at, text) for at, text in rows.entries(row).items() if at in rows.sample and is_word(text)]
+        words = list(rows.words(row).items())
         if not words and place + 1 in ends and (rows.filled[row] < rows.width or rows.follows_gap(row) or place >= 10):
             labels[place] = ""
         elif words and re.fullmatch(f"{SUM_LABEL}|{MEAN_LABEL}", words[0][1]):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 
 PADDING = " \t\r\n\x0b\x0c\x00\x1a\ufeff\u200b\u200e\u200f"
 SAMPLE_CELLS = 24
-_BARE_NUMBERS = re.compile(r"[-+\d.eE]*")
+_BARE_NUMBERS = re.compile(r" *(?:-?\d++(?:\.\d++)?(?:[eE][-+]?\d+)? +)+")
 
 
 class Cells:
@@ -21,7 +22,7 @@ class Cells:
 
     def __init__(self, column: pa.Array, *, distinct: bool = False) -> None:
         self.codes: np.ndarray | None = None
-        self.counts = np.broadcast_to(1, len(column))
+        self.counts = _ones(len(column))
         self.is_text = pa.types.is_string(column.type) or pa.types.is_dictionary(column.type)
         self._read: dict[Any, np.ndarray] = {}
         self.saved = self.texts = column
@@ -29,7 +30,7 @@ class Cells:
             return
         column = column.fill_null("") if column.null_count else column
         self.sample: list[str] = column[:SAMPLE_CELLS].to_pylist()
-        if distinct or pa.types.is_dictionary(column.type) or not _BARE_NUMBERS.fullmatch("".join(self.sample)):
+        if distinct or pa.types.is_dictionary(column.type) or not _BARE_NUMBERS.fullmatch(" ".join([*self.sample, ""])):
             encoded = column.dictionary_encode()
             column, self.codes = encoded.dictionary, encoded.indices.to_numpy()
             self.counts = np.bincount(self.codes, minlength=len(column))
@@ -56,6 +57,11 @@ class Cells:
 
     def distinct(self, marked: np.ndarray) -> list[str]:
         return self.texts.filter(marked).unique().to_pylist()
+
+
+@lru_cache(maxsize=2)
+def _ones(size: int) -> np.ndarray:
+    return np.broadcast_to(1, size)
 
 
 def _stored_values(column: pa.Array) -> np.ndarray:

@@ -11,6 +11,7 @@ import json
 import re
 import sys
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -74,7 +75,9 @@ def _package(raw: bytes, request: dict[str, Any]) -> Iterable[Iterable[str]]:
         # Labels on a few values of a measurement, such as 99 for "99 or more", do not make it a category.
         if measure == "ordinal" or (labels and (present <= labels.keys() or measure == "nominal")):
             codes = sorted(present | labels.keys(), key=lambda code: (isinstance(code, str), code))
-            levels = {code: _text(labels.get(code, code)) for code in codes}
+            uses = Counter(labels.values())
+            shared = {code: f"{label} ({_text(code)})" for code, label in labels.items() if uses[label] > 1}
+            levels = {code: shared.get(code) or labels.get(code) or _text(code) for code in codes}
             declared.append(["ordered" if measure == "ordinal" else "category", [*levels.values()]])
             texts.append([levels.get(cell, "") for cell in cells])
         else:

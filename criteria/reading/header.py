@@ -136,7 +136,9 @@ def find_subheader(rows: Rows, header: int) -> tuple[list[int], Start]:
     for count, row in enumerate(below, 1):
         if all(text.startswith('{"ImportId"') for text in rows.entries(row).values()):  # Qualtrics' last header row.
             return below[:count], "on"
-    if below and rows.is_rule(below[0]):
+    # A drawn line, as in a Markdown table, or dashes for "no unit".
+    is_drawn = below and all(re.fullmatch(r":?-+:?|[-=_+]{3,}", text) for text in rows.entries(below[0]).values())
+    if is_drawn and not any(rows.recurs(below[0], at, 3) for at in rows.worded.intersection(rows.entries(below[0]))):
         return below[:1], "on"
     found = list(takewhile(lambda row: _describes(rows, row, header), below))
     proven = list(takewhile(lambda row: _cannot_be_data(rows, row, header), found))
@@ -145,11 +147,10 @@ def find_subheader(rows: Rows, header: int) -> tuple[list[int], Start]:
 
 def _describes(rows: Rows, row: int, header: int) -> bool:
     """Whether the row holds no value, and nothing that its columns hold elsewhere."""
-    entries, names = rows.entries(row), rows.entries(header)
-    words = [at for at, text in entries.items() if at in rows.sample and is_word(text)]
-    if not words or any(is_value(text) for at, text in entries.items() if at in rows.sample):
+    words, names = rows.words(row), rows.entries(header)
+    if not words or any(map(is_value, rows.entries(row).values())):
         return False
-    is_new = not any(rows.recurs(row, at, 1 + (entries[at] == names.get(at))) for at in words)
+    is_new = not any(rows.recurs(row, at, 1 + (text == names.get(at))) for at, text in words.items())
     return is_new and bool(rows.typed.intersection(words) or _asks(rows, row, header))
 
 
@@ -163,7 +164,7 @@ def _asks(rows: Rows, row: int, header: int) -> bool:
 
 
 def _cannot_be_data(rows: Rows, row: int, header: int) -> bool:
-    words = {at: text for at, text in rows.entries(row).items() if at in rows.sample and is_word(text)}
+    words = rows.words(row)
     units = {text for at, text in words.items() if at in rows.typed}
     is_marked = [re.fullmatch(rf"[(\[{{].*[)\]}}]|.*\?|{SIGN}|{UNIT}|\S+/\S+", text) for text in units]
     if _asks(rows, row, header) or (units and all(is_marked)):

@@ -16,7 +16,6 @@ from criteria.reading.table import Start, quoted
 FEW_LEVELS = 12
 BOUND = r"[<>≤≥]=? ?\d.*|.*\d ?\+|\d+ ?- ?\d+|.*\d.*(?:more|plus|less|over)"
 """An open-ended or ranged answer: 4+, <1, 2-3, 5more."""
-ONLY_NUMBERS = re.compile(r"(?:-?\d+(?:\.\d+)? )*")
 ONLY_A_POINT = re.compile(r"(?m)^-?(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+)$")
 
 
@@ -35,16 +34,15 @@ class Guess:
 
 def guess_kind(cells: Cells, kind: str | None = None) -> Guess | None:
     """The best form for a column of text, or the best of this kind. None if it holds labels."""
-    sample = [text for text in cells.sample if text.lower() not in MISSING_AMONG_NUMBERS]
-    if kind:
-        tries = [number_guess] if kind == "number" else [_date_guess, _span_guess]
-    elif any(text.lower() in ("true", "false") for text in sample):
-        return None if strays(cells, TruthForm()).any() else Guess(TruthForm())
-    elif ONLY_NUMBERS.fullmatch(" ".join([*sample, ""])):
+    if kind == "date":
+        tries = [_date_guess, _span_guess]
+    elif kind == "number" or cells.codes is None or set(cells.sample) <= set(BLANKS):
         tries = [number_guess]
+    elif any(text.lower() in ("true", "false") for text in cells.sample):
+        return None if strays(cells, TruthForm()).any() else Guess(TruthForm())
     else:
         shapes = {_date_guess: DATE.fullmatch, _span_guess: SPAN.fullmatch, number_guess: NUMBER.match}
-        tries = [guess for guess, fits in shapes.items() if any(map(fits, sample))]
+        tries = [guess for guess, fits in shapes.items() if any(map(fits, cells.sample))]
     best = None
     for guess in filter(None, (_judged(cells, guess(cells)) for guess in tries)):
         if guess.start == "on":
@@ -71,7 +69,9 @@ def strays(cells: Cells, form: ValueForm) -> np.ndarray:
 
 def _judged(cells: Cells, guess: Guess) -> Guess | None:
     """The guess as it stands if any text among the values is a slip, and not an answer of its own."""
-    valid, text = ~np.isnan(cells.read(guess.form)), strays(cells, guess.form)
+    if (valid := ~np.isnan(cells.read(guess.form))).all():
+        return guess
+    text = strays(cells, guess.form)
     if not valid.any():
         is_empty = guess.form.kind == "number" and among(cells.texts, ["", *BLANKS]).all()
         return guess if is_empty else None

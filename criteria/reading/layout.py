@@ -134,7 +134,11 @@ class _Finder:
         if not self._offer("units", below, what, start):
             return titles
         pairs = list(zip(titles, rows.texts(below[0]), strict=False))
-        if any(lower and not upper for upper, lower in pairs[1:]) and not rows.is_rule(below[0]):
+        if (
+            any(lower and not upper for upper, lower in pairs[1:])
+            and rows.words(below[0])
+            and not rows.is_rule(below[0])
+        ):
             joined = [f"{upper} {lower}".strip() if lower != "Response" else upper for upper, lower in pairs]
             finding = f"The header’s two rows together give the names {first_few(joined)}."
             return joined if self.found.offer("joined", NameColumns(tuple(joined)), finding, "on") else titles

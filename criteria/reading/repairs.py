@@ -1,7 +1,7 @@
 """Repairs: what could be changed in a file's cells, each with a switch."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from criteria.reading.options import ReadOptions, with_pair
 from criteria.reading.replay import ColumnReading, ValueForm
@@ -40,7 +40,7 @@ class Unquote:
 class Reread:
     """Give a field of `ReadOptions` another value than the guess."""
 
-    setting: str
+    setting: Literal["encoding", "delimiter", "header_row", "sheet", "decimal", "day_first"]
     value: str | int | bool
     guess: str | int | bool
     wording: Wording

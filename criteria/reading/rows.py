@@ -62,6 +62,11 @@ class Rows:
             self._entries[row] = {at: (text or "NA").strip(f"{PADDING}\u00a0") for at, text in cells}
         return self._entries[row]
 
+    def words(self, row: int) -> dict[int, str]:
+        """The words that a row has in the sampled columns."""
+        texts = ((at, self.grid.columns[at][row].as_py() or "") for at in self.sample if self.written[at, row])
+        return {at: text.strip() for at, text in texts if is_word(text.strip())}
+
     def texts(self, row: int) -> list[str]:
         return [self.entries(row).get(at, "") for at in range(len(self.grid.columns))]
 
@@ -94,9 +99,8 @@ class Rows:
         return row > 0 and not self.filled[row - 1]
 
     def is_rule(self, row: int) -> bool:
-        """Whether the row is a drawn line, as under the header of a Markdown table."""
-        texts = self.entries(row).values()
-        return all(re.fullmatch(r"[-=_+]{3,}|:?-+:?", text) for text in texts) and any(len(text) > 2 for text in texts)
+        """Whether the row is a drawn line."""
+        return all(re.fullmatch(r"[-=_+]{3,}", text) for text in self.entries(row).values())
 
     def is_all_words(self, row: int) -> bool:
         """Whether the row has words where the table has values, and no values there."""

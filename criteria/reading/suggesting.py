@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -181,6 +181,7 @@ class Adviser:
         usual, other = (column.cells.read(form) for form in forms.values())
         at = int(((usual != other) & ~np.isnan(usual)).argmax())
         example, semicolons = column.cells.texts[at].as_py(), self.found.reading.delimiter == ";"
+        setting: Literal["decimal", "day_first"]
         values: tuple[Any, Any]
         if guess.form.kind == "number":
             setting, values, known, habit = "decimal", (".", ","), self.comma, semicolons and "," in example

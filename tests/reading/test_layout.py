@@ -68,8 +68,9 @@ def test_subtotals_between_the_rows_are_skipped():
     assert table.frame["shop"].tolist() == ["Aldo", "Brix", "Cora", "Dune"]
 
 
-def test_a_row_of_units_is_skipped():
-    table = read(SHOPS.replace("Aldo", ",,EUR,people\nAldo"))
+@pytest.mark.parametrize("units", [",,EUR,people", ",,-,-", "name,area,kg,[n]"])
+def test_a_row_of_units_is_skipped(units):
+    table = read(SHOPS.replace("Aldo", f"{units}\nAldo"))
     assert (len(table.frame), table.frame["sales"].dtype) == (4, "float64")
 
 
