@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from criteria.dataset.dataset import Dataset
 from criteria.dataset.encoding import Columns, EncodedTable
-from criteria.dataset.targets import encode_target
+from criteria.dataset.targets import Target, encode_target
 from criteria.errors import InputError
 from criteria.measures.criterion import Criterion, Task
 from criteria.measures.registry import find
@@ -68,7 +68,7 @@ class _TreeEstimator(_Growing, BaseEstimator):
     def _fit(self, frame: pd.DataFrame, y: pd.Series | np.ndarray, weights: ArrayLike | None) -> Self:
         if len(frame) != len(y):
             raise InputError(f"X has {len(frame):,} rows and y has {len(y):,}: inconsistent numbers of samples.")
-        target = encode_target("y", y if isinstance(y, pd.Series) else pd.Series(y, copy=False), self._task)
+        target = self._encoded(y if isinstance(y, pd.Series) else pd.Series(y, copy=False))
         table = EncodedTable(frame)
         data = Dataset(Columns(table, table.named), *target)
         data = self._weighed(data if weights is None else data.weighted(weights))
@@ -76,6 +76,9 @@ class _TreeEstimator(_Growing, BaseEstimator):
         tree = grow_with(data, find(self.criterion), growth)
         self.tree_: Tree = prune(tree, self.ccp_alpha, tree.measure) if self.ccp_alpha else tree
         return self
+
+    def _encoded(self, y: pd.Series) -> tuple[Target, np.ndarray, np.ndarray]:
+        return encode_target("y", y, self._task)
 
     def _weighed(self, data: Dataset) -> Dataset:
         return data
@@ -123,6 +126,13 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
             check_classification_targets(np.asarray(targets))
         self.classes_ = np.sort(classes)
         return self._fit(frame, targets, sample_weight)
+
+    def _encoded(self, y: pd.Series) -> tuple[Target, np.ndarray, np.ndarray]:
+        """scikit-learn wants the classes in NumPy's order, in which "10" comes before "2"."""
+        encoded = super()._encoded(y)
+        if list(encoded[0].classes) == self.classes_.tolist():
+            return encoded
+        return super()._encoded(pd.Series(pd.Categorical(np.asarray(y), self.classes_, ordered=True)))
 
     def _weighed(self, data: Dataset) -> Dataset:
         if self.class_weight is None:

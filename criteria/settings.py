@@ -9,12 +9,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import MISSING, dataclass, field, fields, replace
 from itertools import groupby
 from numbers import Integral, Real
-from typing import Any, ClassVar, TypeVar, cast
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from criteria.errors import InputError
 from criteria.formats import exact
+
+if TYPE_CHECKING:
+    from criteria.dataset.encoding import EncodedTable
 
 Holder = TypeVar("Holder")
 BAD_TEXT = (ValueError, LookupError, OverflowError)
@@ -28,24 +29,26 @@ _LONGEST_PATH = 100_000
 class Context:
     """The table that a link is about. A private table's names and values stay out of links."""
 
-    frame: pd.DataFrame
+    columns: "EncodedTable"
     private: bool = False
 
+    def __contains__(self, name: str) -> bool:
+        return name in self.columns.named
+
     def position(self, name: str) -> int:
-        return int(self.frame.columns.get_loc(name))
+        return int(self.columns.frame.columns.get_loc(name))
 
     def name(self, position: int) -> str:
-        return str(self.frame.columns[position])
+        return str(self.columns.frame.columns[position])
 
 
-NO_TABLE = Context(pd.DataFrame())
+NO_TABLE = cast(Context, None)
+"""For settings that mention no column."""
 
 
 class Form:
     """A setting's type and range, and how its values are written as text and saved as JSON."""
 
-    holds_cells: ClassVar[bool] = False
-    """Whether the text would give away values of the table."""
     is_switch: ClassVar[bool] = False
     """Whether it is set by a toggle or a bare flag, which stand for the texts 1 and 0."""
 
@@ -170,7 +173,7 @@ class ColumnName(Form):
         return None if isinstance(value, str) else "a column’s name"
 
     def read(self, text: str, table: Context) -> str:
-        return text if not table.private and text in table.frame.columns else table.name(read_count(text))
+        return text if not table.private and text in table else table.name(read_count(text))
 
     def write(self, value: str, table: Context) -> str:
         return str(table.position(value)) if table.private else value

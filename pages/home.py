@@ -8,7 +8,7 @@ from criteria.teaching.verdicts import reasons, verdict
 from ui.kit import show
 from ui.panels.common import node_choice
 from ui.panels.curves import geometry
-from ui.panels.tree import take_away
+from ui.panels.export import take_away
 from ui.session import cached, state
 
 if st.session_state.pop("open_tree", False):

@@ -10,7 +10,8 @@ from criteria.tree.nodes import NodeId, Path
 from criteria.tree.tree import Tree
 from ui.kit import show, widgets
 from ui.panels.common import growth, node_choice
-from ui.panels.tree import cutting_back, mapping, node_details, stepping, take_away, tracing
+from ui.panels.export import take_away
+from ui.panels.tree import cutting_back, mapping, node_details, stepping, tracing
 from ui.session import cached, state
 from ui.session.memory import remember
 

@@ -4,51 +4,36 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 from markupsafe import Markup
 
-from criteria.cli.flags import given
-from criteria.dataset.catalogue import Entry
-from criteria.dataset.dataset import Dataset
-from criteria.dataset.encoding import EncodedTable
-from criteria.dataset.loading import default_target, open_table
+from criteria.cli.requests import Request, request, saved_tree_and_table
 from criteria.errors import InputError
 from criteria.exports.files import FORMATS, export
-from criteria.exports.predicting import Codes, predictions, read_for
+from criteria.exports.predicting import new_levels, predictions
 from criteria.exports.report import report
 from criteria.exports.spreadsheets import to_csv
 from criteria.formats import listed, plural, printable, rounded
-from criteria.measures.criterion import Criterion
 from criteria.measures.plugins import load_plugins
-from criteria.measures.registry import defaults, find_all
-from criteria.project.project import Project, Roles, Source, first_recipe
-from criteria.project.saving import from_json
-from criteria.reading import ReadOptions, Table
+from criteria.project.project_file import ProjectFile
+from criteria.reading import Table
 from criteria.search.gains import Candidate, gains_under
-from criteria.settings import changed, declared
+from criteria.settings import changed
 from criteria.studies.agreement import compare_trees
 from criteria.studies.validation import cross_validate
 from criteria.teaching.findings import agreement_verdict, validation_verdict
+from criteria.teaching.giveaways import giveaway, giveaway_warning
 from criteria.teaching.summaries import tree_summary
 from criteria.teaching.verdicts import reasons, verdict
 from criteria.tree.nodes import Fork
-from criteria.tree.recipe import Recipe
 from criteria.tree.scoring import training_losses
 from criteria.tree.tree import Tree
 
 Writers = Mapping[str, Callable[[], bytes]]
 """By file suffix. "text" is what a person reads in the terminal."""
-
-
-@dataclass(frozen=True, eq=False)
-class _Request:
-    project: Project
-    data: Dataset
-    criteria: tuple[Criterion, ...]
 
 
 def _printable(text: object) -> str:
@@ -72,34 +57,16 @@ def _table_writers(frame: pd.DataFrame, lines: Sequence[object]) -> Writers:
     return {"csv": partial(to_csv, frame), "json": as_json.encode, "text": readable, "txt": readable}
 
 
-def _reading(options: Namespace) -> ReadOptions:
-    reading = ReadOptions(**given(options, ReadOptions))
-    if not options.missing_code or getattr(options, "saved", None):
-        return reading
-    suspects = {suspect.column: suspect.position for suspect in open_table(options.table, reading)[0].suspects}
-    if unknown := set(options.missing_code) - suspects.keys():
-        raise InputError(f"No code that could mean missing was found in {listed(sorted(unknown))}.")
-    return replace(reading, missing_codes=tuple(sorted({suspects[name] for name in options.missing_code})))
-
-
-def _request(options: Namespace, reading: ReadOptions, table: Table, entry: Entry | None) -> _Request:
-    chosen = given(options, Roles)
-    roles = Roles(**chosen) if "target" in chosen else Roles(default_target(table, entry), **chosen)
-    data = roles.dataset(EncodedTable(table.frame))
-    criteria = find_all(options.criteria) or defaults(data.task)
-    recipe = changed(first_recipe(data.task, entry), criterion=criteria[0], **given(options, Recipe))
-    project = Project(source=Source(options.table, Path(options.table).name), reading=reading, roles=roles, tree=recipe)
-    return _Request(project, recipe.weigh(data), criteria)
-
-
 def _gain_row(candidate: Candidate) -> list[str]:
     split = candidate.tally.split.text(4) if candidate.tally else "cannot split"
     return [str(candidate.rank), candidate.feature, rounded(candidate.gain), split, ", ".join(candidate.marks)]
 
 
-def _gains(job: _Request, options: Namespace) -> Writers:
+def _gains(job: Request, options: Namespace) -> Writers:
     gains = gains_under(job.data, job.criteria, job.project.recipe.growth.constraints(job.data))
     lines: list[object] = [verdict(gains), *reasons(gains)]
+    if name := giveaway(gains):
+        lines.append(giveaway_warning(job.data, name))
     for criterion in job.criteria:
         rows = [["#", "feature", "gain", "split", ""], *map(_gain_row, gains.ranked(criterion))]
         lines += ["", criterion.label, *_aligned(rows)]
@@ -115,18 +82,24 @@ def _outline(tree: Tree) -> Iterator[object]:
         yield f"{'|   ' * tree.depths[node.id]}{condition}{answer}  ({about})"
 
 
-def _tree_writers(tree: Tree, frame: pd.DataFrame, codes: Codes = ()) -> Writers:
-    exports: dict[str, Callable[[], bytes]] = {suffix: partial(export, tree, suffix) for suffix in FORMATS}
-    return exports | {"text": lambda: _text([*_outline(tree)]), "csv": lambda: to_csv(predictions(tree, frame, codes))}
+def _tree_writers(saved: ProjectFile, table: Table, options: Namespace) -> Writers:
+    tree = saved.tree
+    writers: dict[str, Callable[[], bytes]] = {suffix: partial(export, tree, suffix) for suffix in FORMATS}
+    return writers | {
+        "text": lambda: _text([*_outline(tree)]),
+        "csv": lambda: to_csv(predictions(tree, table.frame, table.source_cells())),
+        "json": (saved if options.with_table else saved.without_table()).write,
+    }
 
 
-def _tree(job: _Request, options: Namespace) -> Writers:
+def _tree(job: Request, options: Namespace) -> Writers:
     if len(options.criteria) > 1:
         raise InputError("A tree grows by one criterion. To set several side by side, use splitscope compare.")
-    return _tree_writers(job.project.built(job.data).tree, job.data.frame)
+    saved = ProjectFile.of(job.tree, job.file.name, job.project.reading, job.file.content)
+    return _tree_writers(saved, job.table, options)
 
 
-def _compare(job: _Request, options: Namespace) -> Writers:
+def _compare(job: Request, options: Namespace) -> Writers:
     if len(job.criteria) < 2:
         raise InputError(f"A comparison takes two criteria, and there is only {job.criteria[0].name}.")
     if options.repeats < 1:
@@ -170,29 +143,22 @@ def _deliver(writers: Writers, options: Namespace) -> None:
 
 
 def _use_saved_tree(options: Namespace) -> list[str]:
-    growing = [declared(Project)[name].flag for name in (*given(options, Roles), *given(options, Recipe))]
-    if growing or options.criteria:
-        raise InputError(f"A saved tree is used as it is, so {(*growing, '--criterion')[0]} does not apply.")
-    tree, codes = from_json(options.saved.read_bytes()), [pair.rpartition("=")[::2] for pair in options.missing_code]
-    if any(name not in (feature.name for feature in tree.features) for name, _ in codes):
-        raise InputError("With --saved, --missing-code takes a feature of the tree and its code, as in income=-999.")
-    table = read_for(tree, lambda how: open_table(options.table, how)[0], _reading(options), None, codes)
-    _deliver(_tree_writers(tree, table.frame, codes), options)
-    return [note.text for note in table.notes]
+    saved, table = saved_tree_and_table(options)
+    _deliver(_tree_writers(saved, table, options), options)
+    return [note.text for note in (*table.notes, *new_levels(saved.tree, table.frame))]
 
 
 def _answer(options: Namespace) -> list[str]:
     if options.command == "report" and options.output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"Cannot write {options.output.name}: the name must end in .html.")
-    table, entry = open_table(options.table, reading := _reading(options))
-    job = _request(options, reading, table, entry)
-    notes = [*(note.text for note in table.notes), *job.data.notes]
-    if "target" not in options:
+    job = request(options)
+    notes = [*(note.text for note in job.table.notes), *job.data.notes]
+    if "target" not in options and not job.project.is_fixed:
         notes.append(f"The target is {job.data.target}. Choose another with --target.")
     if options.command != "report":
         _deliver({"gains": _gains, "tree": _tree, "compare": _compare}[options.command](job, options), options)
         return notes
-    page = report(job.project, job.data, job.criteria, table.notes)
+    page = report(job.project, job.data, job.criteria, job.table.notes)
     options.output.write_text(page, "utf-8")
     return [*notes, f"Wrote {options.output}."]
 

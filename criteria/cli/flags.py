@@ -39,7 +39,9 @@ def _add(group: Any, one: Setting) -> None:
 
 
 def add_options(parser: argparse.ArgumentParser, command: str) -> None:
-    parser.add_argument("table", metavar="FILE_OR_NAME", help="a file, or a bundled table such as iris")
+    parser.add_argument(
+        "table", metavar="FILE_OR_NAME", help="a table, a project file, or a bundled table such as iris"
+    )
     table = parser.add_argument_group("the table", "Whatever is not given is guessed.")
     for one in (*declared(Roles).values(), *declared(ReadOptions).values()):
         if one.flag:
@@ -69,6 +71,7 @@ def _add_outputs(parser: argparse.ArgumentParser, command: str) -> None:
     parser.add_argument("-o", "--output", type=Path, action="append", default=[], metavar="FILE", help=f"write {kinds}")
     if command == "tree":
         parser.add_argument("--saved", type=Path, metavar="JSON", help="use a saved tree; do not grow one")
+        parser.add_argument("--with-table", action="store_true", help="put the table into the .json project file")
     if command == "compare":
         parser.add_argument("--repeats", type=int, default=5, help="of 5-fold cross-validation")
 

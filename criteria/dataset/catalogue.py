@@ -3,7 +3,7 @@
 import functools
 import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,28 @@ APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.par
 """Where `app.py` and `data/` are: inside an installed package, and beside the package in a checkout."""
 
 OPENED = "opened"
-_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".data", ".gz", ".xlsx", ".xls", ".ods", ".parquet", ".arff"}
-_DETAILS = {"title": str, "size": str, "lesson": str, "credit": str, "target": str, "multiway": bool}
+_SUFFIXES = {
+    ".csv",
+    ".tsv",
+    ".tab",
+    ".txt",
+    ".data",
+    ".gz",
+    ".xlsx",
+    ".xls",
+    ".ods",
+    ".parquet",
+    ".arff",
+    ".sav",
+    ".zsav",
+    ".por",
+    ".dta",
+    ".sas7bdat",
+    ".xpt",
+    ".json",
+    ".jsonl",
+}
+_DETAILS = {"title": str, "size": str, "lesson": str, "credit": str, "target": str, "multiway": bool, "ordered": dict}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +49,8 @@ class Entry:
     credit: str = ""
     target: str | None = None
     multiway: bool = False
+    ordered: dict[str, list[str]] = field(default_factory=dict)
+    """The levels of each ordered column, lowest first."""
     bundled: bool = False
 
 
@@ -50,6 +72,9 @@ def _described(path: Path) -> dict[str, dict[str, Any]]:
     for key, details in described.items():
         if not isinstance(details, dict) or any(type(value) is not _DETAILS.get(k) for k, value in details.items()):
             raise InputError(f"In {path.name}, [{key}] may hold only {listed(_DETAILS)}: text, or true for multiway.")
+        orders = details.get("ordered", {}).values()
+        if not all(isinstance(levels, list) and all(isinstance(one, str) for one in levels) for levels in orders):
+            raise InputError(f'In {path.name}, ordered under [{key}] must list labels: ordered.size = ["S", "M", "L"].')
     return described
 
 

@@ -1,6 +1,6 @@
 """A typed table with a target, encoded once for searching."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from criteria.dataset.encoding import Columns, EncodedTable
 from criteria.dataset.features import Feature
 from criteria.dataset.guessing import LeftOut, guess_task, left_out
-from criteria.dataset.targets import HasTarget, Target, Weighting, encode_target
+from criteria.dataset.targets import MOST_CLASSES_IN_A_BYTE, HasTarget, Target, Weighting, encode_target
 from criteria.errors import InputError
 from criteria.formats import Label, listed, plural
 from criteria.measures.arithmetic import Sums
@@ -48,7 +48,8 @@ class Dataset(HasTarget):
         """
         table, target = frame if isinstance(frame, EncodedTable) else EncodedTable(frame), str(target)
         answers = table.column(target)
-        outcome, y, known = encode_target(target, answers, task or guess_task(answers, target in table.quantities))
+        task = task or guess_task(answers, target in table.quantities)
+        outcome, y, known = encode_target(target, answers, task, table.readings.get(target))
         unused: dict[str, LeftOut] = {}
         if features is None:
             unused = {one.name: one for one in left_out(table, outcome, y, known)}
@@ -130,6 +131,14 @@ class Dataset(HasTarget):
 
     def with_features(self, names: Iterable[str]) -> "Dataset":
         return replace(self, columns=Columns(self.columns.table, names))
+
+    def with_classes(self, first: Sequence[Label]) -> "Dataset":
+        """With these classes first, even if no row has them, so that its answers mean what a tree's do."""
+        classes = tuple(dict.fromkeys([*first, *self.classes]))
+        if len(classes) > MOST_CLASSES_IN_A_BYTE:
+            raise InputError(f"The table and the tree have {len(classes):,} classes of {self.target} between them.")
+        places = np.array([classes.index(label) for label in self.classes], np.uint8)
+        return replace(self, outcome=replace(self.outcome, classes=classes), y=places[self.y])
 
     def weighted(self, weights: ArrayLike) -> "Dataset":
         """With a weight for each row of `frame`. Rows of weight 0 drop out."""

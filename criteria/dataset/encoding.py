@@ -13,6 +13,7 @@ from criteria.formats import listed
 from criteria.kernels.cuts import Sorted
 from criteria.kernels.sorting import sort_column
 from criteria.kernels.threads import share
+from criteria.reading import ColumnReading, Table
 
 
 def named_columns(frame: pd.DataFrame) -> dict[str, pd.Series]:
@@ -26,17 +27,25 @@ def named_columns(frame: pd.DataFrame) -> dict[str, pd.Series]:
 class EncodedTable:
     """Each column is encoded when it is first used, and sorted when it is first searched."""
 
-    def __init__(self, frame: pd.DataFrame, quantities: Set[str] = frozenset()) -> None:
-        """`quantities` are the columns that their file declares to be amounts, and not classes."""
+    def __init__(
+        self, frame: pd.DataFrame, readings: Sequence[ColumnReading] = (), quantities: Set[str] = frozenset()
+    ) -> None:
         self.frame, self.quantities = frame.copy(deep=False), quantities
+        self.readings = {reading.name: reading for reading in readings}
         self.named = named_columns(frame)
         self._encoded: dict[str, tuple[Feature, np.ndarray]] = {}
+        self._distinct: dict[str, np.ndarray] = {}
         self._slots = {name: slot for slot, name in enumerate(self.named)}
         self._repeats: dict[str, bool] = {}
         self._lock = threading.Lock()
 
+    @classmethod
+    def of(cls, table: Table) -> "EncodedTable":
+        """With what its file adds: how each column was read, and which are declared to be amounts."""
+        return cls(table.frame, table.columns, table.declared_numbers)
+
     def __reduce__(self) -> tuple[type, tuple]:
-        return EncodedTable, (self.frame, self.quantities)
+        return EncodedTable, (self.frame, tuple(self.readings.values()), self.quantities)
 
     def column(self, name: str) -> pd.Series:
         if name not in self.named:
@@ -45,8 +54,15 @@ class EncodedTable:
 
     def encoded(self, name: str) -> tuple[Feature, np.ndarray]:
         if name not in self._encoded:
-            self._encoded.setdefault(name, encode(name, self.column(name)))
+            self._encoded.setdefault(name, encode(name, self.column(name), reading=self.readings.get(name)))
         return self._encoded[name]
+
+    def distinct(self, name: str) -> np.ndarray:
+        """A column's finite values, rising."""
+        if name not in self._distinct:
+            values = self.encoded(name)[1]
+            self._distinct[name] = np.unique(values[np.isfinite(values)])
+        return self._distinct[name]
 
     @cached_property
     def _order_and_ranks(self) -> np.ndarray:

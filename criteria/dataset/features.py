@@ -1,8 +1,8 @@
 """A column as the search sees it: floats, with NaN for missing, and what those floats stand for."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, Literal
@@ -13,6 +13,8 @@ from pandas.api import types
 
 from criteria.errors import InputError
 from criteria.formats import Label, exact, label_text
+from criteria.reading.labels import match_labels, sorted_levels
+from criteria.reading.replay import ColumnReading
 
 Kind = Literal["number", "category", "date", "duration"]
 
@@ -38,6 +40,8 @@ class Feature:
     levels: tuple[Label, ...] = ()
     is_ordered: bool = False
     """Whether the levels rise, so that a search cuts only between neighbours."""
+    reading: ColumnReading | None = field(default=None, compare=False, repr=False)
+    """How its file's text became values, if it came from a file."""
 
     def __hash__(self) -> int:
         """Without the levels, which may be a hundred thousand."""
@@ -82,16 +86,30 @@ class Feature:
             raise InputError(f"{self.name} needs a number such as 2.5, not “{text}”.") from None
 
     def _codes(self, labels: list[Label]) -> Iterable[float]:
-        own = self.positions
+        own, new = self.positions, [label for label in labels if label not in self.positions]
+        if not new:
+            return [own[label] for label in labels]
         # The same file can give 4 and "4", or True and "TRUE", depending on what read it.
-        retyped = {(isinstance(level, str), label_text(level).lower()): code for level, code in own.items()}
-        for label in labels:
-            yield own.get(label, retyped.get((not isinstance(label, str), label_text(label).lower()), UNSEEN))
+        retyped = {(isinstance(level, str), label_text(level).lower()): level for level in own}
+        same = {label: retyped.get((not isinstance(label, str), label_text(label).lower())) for label in new}
+        texts = [label for label in new if isinstance(label, str)]
+        same.update(match_labels(self.known_texts, texts).items())
+        same.update(self.reading.merges if self.reading else ())
+        return [own[label] if label in own else own.get(same[label], UNSEEN) for label in labels]  # type: ignore[arg-type]
+
+    @property
+    def known_texts(self) -> tuple[str, ...]:
+        """The labels that mean themselves, and that another spelling may be taken for."""
+        texts = (level for level in self.levels if isinstance(level, str))
+        return tuple(dict.fromkeys([*texts, *(self.reading.levels if self.reading else ())]))
 
 
-def level_order(label: Label) -> tuple[bool, Label]:
-    """Numbers come before text."""
-    return isinstance(label, str), label
+def in_order(labels: Collection[Label]) -> list[Label]:
+    """Numbers come before text, and codes sort as numbers."""
+    texts = sorted(label for label in labels if isinstance(label, str))
+    if texts and texts[0] < ":":  # only then can one start with a digit or a minus
+        texts = sorted_levels(texts)
+    return [*sorted(label for label in labels if not isinstance(label, str)), *texts]
 
 
 def date_text(value: float) -> str:
@@ -114,19 +132,18 @@ def kind_of(column: pd.Series) -> Kind:
     return _BY_DTYPE.get(kind, "category")
 
 
-def encode(name: str, column: pd.Series, kind: Kind | None = None) -> tuple[Feature, np.ndarray]:
+def encode(
+    name: str, column: pd.Series, kind: Kind | None = None, reading: ColumnReading | None = None
+) -> tuple[Feature, np.ndarray]:
     """A column's feature and its encoded values."""
     kind = kind or kind_of(column)
     if kind != "category":
-        feature = Feature(name, kind)
+        feature = Feature(name, kind, reading=reading)
         return feature, feature.encode(column)
     codes, labels = _factorize(column)
-    is_ordered, order = bool(getattr(column.dtype, "ordered", False)), list(range(len(labels)))
-    if not is_ordered:
-        order.sort(key=lambda code: level_order(labels[code]))
-    places = np.full(len(labels) + 1, np.nan)
-    places[order] = np.arange(len(labels))
-    return Feature(name, kind, tuple(labels[code] for code in order), is_ordered), places[codes]
+    is_ordered = bool(getattr(column.dtype, "ordered", False))
+    feature = Feature(name, kind, tuple(labels if is_ordered else in_order(labels)), is_ordered, reading)
+    return feature, np.array([*map(feature.positions.__getitem__, labels), np.nan])[codes]
 
 
 def _factorize(column: pd.Series) -> tuple[np.ndarray, list[Label]]:

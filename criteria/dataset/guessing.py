@@ -27,6 +27,8 @@ _TARGET_NAME = re.compile(
 _IDENTIFIER_NAME = re.compile(
     r"(?i:^(unnamed: ?\d+|index|)$|(^|[\W_])[gu]?u?id($|[\W_]))|[a-z]I[Dd]$|^(?i:id)[A-Z][a-z]"
 )
+# A small table sorted by age can rise by one year in every row. Nothing but its name tells that from a counter.
+_IN_YEARS = re.compile(r"(?i)(^|[\W_])(age|years?)($|[\W_])")
 # Years, months and days written as digits, then seconds and milliseconds from 2001 to 2100.
 _TIMES = ((1700, 2200), (190_001, 220_012), (19_000_101, 22_001_231), (10**9, 4.1e9), (10**12, 4.1e12))
 
@@ -57,8 +59,8 @@ def is_identifier(name: str, column: pd.Series) -> bool:
     return (named or present >= 10) and present > 1 and column.nunique() > 0.9 * present
 
 
-def _counts_rows(column: pd.Series) -> bool:
-    if len(column) < 3 or kind_of(column) != "number":
+def _counts_rows(name: str, column: pd.Series) -> bool:
+    if len(column) < 3 or kind_of(column) != "number" or _IN_YEARS.search(name):
         return False
     values = encode("", column)[1]
     if values[-1] - values[0] != len(values) - 1 or values[0] % 1 or (np.diff(values) != 1).any():
@@ -105,7 +107,7 @@ def _why_too_thin(table: EncodedTable, name: str, outcome: Target, y: np.ndarray
 def left_out(table: EncodedTable, outcome: Target, y: np.ndarray, rows: np.ndarray) -> list[LeftOut]:
     """In the table's order. A counter or a thin category stays if there would be no other feature."""
     others = {name: column for name, column in table.named.items() if name != outcome.name}
-    counters = {name for name in _leading(table) if _counts_rows(table.named[name])}
+    counters = {name for name in _leading(table) if _counts_rows(name, table.named[name])}
     identifiers = {name for name, column in others.items() if name not in counters and is_identifier(name, column)}
 
     def reasons() -> Iterator[tuple[str, str | None]]:

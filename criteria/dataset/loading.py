@@ -7,10 +7,11 @@ from pathlib import Path
 from criteria.dataset import catalogue
 from criteria.dataset.catalogue import Entry
 from criteria.dataset.dataset import Dataset
+from criteria.dataset.encoding import EncodedTable
 from criteria.dataset.guessing import suggest_target
 from criteria.errors import InputError
 from criteria.measures.criterion import Task
-from criteria.reading import ReadOptions, Table, read_table
+from criteria.reading import ColumnReading, Replay, Table, read_table
 
 
 def default_target(table: Table, entry: Entry | None) -> str:
@@ -21,12 +22,18 @@ def default_target(table: Table, entry: Entry | None) -> str:
     return table.declared_target or suggest_target(table.frame)
 
 
-def open_table(name: str | PathLike[str], options: ReadOptions | None = None) -> tuple[Table, Entry | None]:
+def declared_by(entry: Entry | None) -> Replay:
+    """What the catalogue says of a table's columns."""
+    orders = entry.ordered if entry else {}
+    return Replay(tuple(ColumnReading(name, levels=tuple(levels), ordered=True) for name, levels in orders.items()))
+
+
+def locate(name: str | PathLike[str]) -> tuple[Path, Entry | None]:
     """A file, or else a table of the catalogue."""
     entry = None if Path(name).is_file() else catalogue.entries().get(str(name))
     if entry is None and not Path(name).exists():
         raise InputError(f"There is no file or bundled table called {str(name)!r}.")
-    return read_table(entry.path if entry else name, options or ReadOptions()), entry
+    return entry.path if entry else Path(name), entry
 
 
 def load(
@@ -37,5 +44,8 @@ def load(
     task: Task | None = None,
 ) -> Dataset:
     """The dataset of a bundled table, such as "iris", or of a file."""
-    table, entry = open_table(name)
-    return Dataset.from_frame(table.frame, target or default_target(table, entry), features=features, task=task)
+    path, entry = locate(name)
+    table = read_table(path, like=declared_by(entry))
+    return Dataset.from_frame(
+        EncodedTable.of(table), target or default_target(table, entry), features=features, task=task
+    )

@@ -4,7 +4,7 @@ An *answer* is an encoded value of the target: a class's position, or the number
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, Literal, Self
 
@@ -18,11 +18,12 @@ from criteria.limits import limits
 from criteria.measures.arithmetic import TIE, Sums
 from criteria.measures.built_in import MISCLASSIFICATION, SQUARED_ERROR
 from criteria.measures.criterion import Criterion, Task
+from criteria.reading import ColumnReading
 
 Weighting = Literal["balanced"] | tuple[float, ...]
 """How to weight the classes: equally in total, by a weight for each, or with (), not at all."""
 
-_MOST_CLASSES_IN_A_BYTE = 256
+MOST_CLASSES_IN_A_BYTE = 256
 _LARGEST_TARGET = 1e100
 
 
@@ -33,6 +34,7 @@ class Target(ABC):
     class_weights: tuple[float, ...] = ()
     is_balanced: bool = False
     """Whether the class weights were made by balancing, so that a fold should make its own."""
+    reading: ColumnReading | None = field(default=None, compare=False, repr=False)
 
     task: ClassVar[Task]
     default_cost: ClassVar[Criterion]
@@ -292,7 +294,9 @@ class Numbers(Target):
         return [("Rows", amount(rows)), ("Mean", self.answer_text(mean, around)), ("RSS", rounded(rss))]
 
 
-def encode_target(name: str, column: pd.Series, task: Task) -> tuple[Target, np.ndarray, np.ndarray]:
+def encode_target(
+    name: str, column: pd.Series, task: Task, reading: ColumnReading | None = None
+) -> tuple[Target, np.ndarray, np.ndarray]:
     """The target, each row's answer, and the rows that have one."""
     if task not in ("classification", "regression"):
         raise InputError(f"The task must be 'classification' or 'regression', not {task!r}.")
@@ -305,14 +309,14 @@ def encode_target(name: str, column: pd.Series, task: Task) -> tuple[Target, np.
     if task == "regression":
         if np.nanmax(np.abs(values)) > _LARGEST_TARGET:
             raise InputError(f"Target {name!r} holds a value that is infinite or too large to square. Remove that row.")
-        return Numbers(name), np.array(values), known
-    most = min(limits().classes, _MOST_CLASSES_IN_A_BYTE)
+        return Numbers(name, reading=reading), np.array(values), known
+    most = min(limits().classes, MOST_CLASSES_IN_A_BYTE)
     if len(feature.levels) > most:
         raise InputError(
             f"Target {name!r} has {len(feature.levels):,} different values; the limit is {most} classes. "
             "Choose another column."
         )
-    return Classes(name, feature.levels), np.fmax(values, 0).astype(np.uint8), known
+    return Classes(name, feature.levels, reading=reading), np.fmax(values, 0).astype(np.uint8), known
 
 
 class HasTarget:

@@ -1,13 +1,13 @@
 """A person's work as one frozen value. Pages, caches, links, files, exports and the command all carry it."""
 
-from dataclasses import MISSING, dataclass, replace
+from dataclasses import MISSING, dataclass, field, replace
 
 from criteria.dataset.catalogue import Entry
 from criteria.dataset.dataset import Dataset, require_a_question
 from criteria.dataset.encoding import EncodedTable
 from criteria.measures.criterion import Task
 from criteria.measures.registry import defaults
-from criteria.reading import ReadOptions
+from criteria.reading import ReadOptions, Replay
 from criteria.settings import Choice, ColumnName, ColumnNames, Positions, check, group, setting
 from criteria.tree.building import Built, build
 from criteria.tree.recipe import Growth, Recipe
@@ -72,6 +72,8 @@ class Roles:
 class Project:
     source: Source
     reading: ReadOptions = group(ReadOptions)
+    like: Replay = field(default_factory=lambda: Replay(()))
+    """Columns that are read as those of a saved tree were, and not guessed."""
     roles: Roles = group(Roles, required=True)
     tree: Recipe | Tree = group(Recipe, read_through="recipe", required=True)
     """How to grow the tree, or a fixed tree that is shown as it is. A change to the recipe grows it again."""
@@ -87,8 +89,16 @@ class Project:
     def regrown(self) -> "Project":
         return replace(self, tree=self.recipe)
 
+    def dataset(self, table: EncodedTable) -> Dataset:
+        """Without class weights. A fixed tree's classes come first."""
+        data = self.roles.dataset(table)
+        return data.with_classes(self.tree.classes) if isinstance(self.tree, Tree) and data.classes else data
+
     def built(self, data: Dataset) -> Built:
-        return Built(self.tree, self.tree, {}) if isinstance(self.tree, Tree) else build(data, self.tree)
+        if isinstance(self.tree, Recipe):
+            return build(data, self.tree)
+        tree = self.tree.with_classes(data.classes)
+        return Built(tree, tree, {})
 
 
 def first_recipe(task: Task, entry: Entry | None) -> Recipe:

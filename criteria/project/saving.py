@@ -1,15 +1,20 @@
 """A tree, with its settings and hand-made splits, as versioned JSON. `docs/library.md` describes the format."""
 
+import contextlib
 import json
+import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from criteria.dataset.features import Feature
 from criteria.dataset.targets import Classes, Numbers, Target
 from criteria.errors import InputError
+from criteria.formats import Label
 from criteria.measures.registry import find
+from criteria.reading import ColumnReading, match_labels, replay
 from criteria.search.spelling import Record, Spelled, feature_from, labels_from, require, split_from
 from criteria.settings import from_record, to_record
 from criteria.tree.assembling import Sketch, assemble
@@ -18,32 +23,54 @@ from criteria.tree.recipe import Recipe
 from criteria.tree.tree import Tree
 
 FORMAT, VERSION = "splitscope-tree", 2
+_encoder = json.JSONEncoder(ensure_ascii=False, default=np.generic.item)
+_STRING_OR_INFINITY = re.compile(r'("(?:[^"\\]|\\.)*")|Infinity')
 
 
-def to_json(tree: Tree) -> str:
+def to_json(tree: Tree, **more: object) -> str:
     """Of the table's values, it holds only the classes, and the levels and thresholds that splits mention."""
-    used = set(tree.used_features)
     head = {
         "format": FORMAT,
         "version": VERSION,
         "target": tree.target,
         "classes": tree.classes,
-        "features": [_feature_record(feature, feature in used) for feature in tree.features],
+        "target_reading": _reading_record(tree.outcome.reading, tree.classes, tree.classes),
+        "features": list(_feature_records(tree)),
         **to_record(tree.recipe),
         "class_weights": tree.outcome.class_weights,
         "balanced": tree.outcome.is_balanced,
     }
-    fields = "".join(f" {_dump(key)}: {_dump(value)},\n" for key, value in head.items())
     nodes = ",\n".join(f"  {_dump(_node_record(node, bool(tree.classes)))}" for node in tree)
-    return f'{{\n{fields} "nodes": [\n{nodes}\n ]\n}}\n'
+    fields = {key: _dump(value) for key, value in head.items()} | {"nodes": f"[\n{nodes}\n ]"}
+    fields |= {key: _dump(value) for key, value in more.items()}
+    return "{\n" + ",\n".join(f' "{key}": {text}' for key, text in fields.items()) + "\n}\n"
 
 
-_dump = json.JSONEncoder(ensure_ascii=False, default=np.generic.item).encode
+def _dump(value: object) -> str:
+    """A label can be infinite. JSON has no word for that, but it has numbers that large."""
+    text = _encoder.encode(value)
+    return _STRING_OR_INFINITY.sub(lambda found: found[1] or "1e999", text) if "Infinity" in text else text
 
 
-def _feature_record(feature: Feature, is_used: bool) -> Record:
-    record: Record = {"name": feature.name, "kind": feature.kind}
-    return record | {"order": feature.levels} if feature.is_ordered and is_used else record
+def _feature_records(tree: Tree) -> Iterator[Record]:
+    mentioned = tree.mentioned_levels()
+    for feature in tree.features:
+        record: Record = {"name": feature.name, "kind": feature.kind}
+        if feature.is_ordered and feature.name in mentioned:
+            record["order"] = feature.levels
+        own = [feature.levels[level] for level in sorted(mentioned.get(feature.name, ()))]
+        reading = _reading_record(feature.reading, own, feature.known_texts)
+        yield record | {"reading": reading} if reading else record
+
+
+def _reading_record(reading: ColumnReading | None, mentioned: Sequence[Label], known: Sequence[Label]) -> object:
+    """Of the other labels, it keeps only those that would otherwise be taken for a mentioned one."""
+    if reading is None:
+        return None
+    own, others = ([label for label in labels if isinstance(label, str)] for labels in (mentioned, known))
+    levels = dict.fromkeys([*own, *sorted(match_labels(own, others))])
+    merges = tuple(pair for pair in reading.merges if pair[1] in levels)
+    return replay.to_json(replace(reading, levels=tuple(levels), merges=merges, ordered=reading.ordered and bool(own)))
 
 
 def _node_record(node: Node, has_classes: bool) -> Record:
@@ -55,6 +82,13 @@ def _node_record(node: Node, has_classes: bool) -> Record:
 
 
 def from_json(text: str | bytes) -> Tree:
+    with saved_record(text) as saved:
+        return read_tree(saved)
+
+
+@contextlib.contextmanager
+def saved_record(text: str | bytes) -> Iterator[Record]:
+    """The file's content in the current version. A fault met while reading it becomes an `InputError`."""
     try:
         saved = json.loads(text)
     except (ValueError, RecursionError):
@@ -64,7 +98,7 @@ def from_json(text: str | bytes) -> Tree:
     if saved.get("version") not in (1, VERSION):
         raise InputError(f"This tree has format version {saved.get('version')!r}. Update Splitscope to open it.")
     try:
-        return _read_tree(_from_version_1(saved) if saved["version"] == 1 else saved)
+        yield _from_version_1(saved) if saved["version"] == 1 else saved
     except InputError as error:
         raise InputError(f"The saved tree cannot be opened. {error}") from None
     except KeyError as error:
@@ -86,16 +120,25 @@ def _read_target(saved: Record) -> Target:
     require(isinstance(name, str) and find(saved["criterion"]).numeric != bool(classes), "the target is malformed")
     require(len(weights) in (0, len(classes)) and all(0 <= w < np.inf for w in weights), "a weight is impossible")
     require(saved["balanced"] in (True, False), "a setting is not true or false")
-    return Classes(name, classes, weights, bool(saved["balanced"])) if classes else Numbers(name)
+    reading = _read_reading(saved.get("target_reading"), name)
+    return (
+        Classes(name, classes, weights, bool(saved["balanced"]), reading) if classes else Numbers(name, reading=reading)
+    )
+
+
+def _read_reading(record: Record | None, name: str) -> ColumnReading | None:
+    return None if record is None else replace(replay.from_json(ColumnReading, record), name=name)
 
 
 def _read_features(records: list[Record], nodes: list[Record]) -> dict[str, Feature]:
     splits = defaultdict(list)
     for split in (node["split"] for node in nodes if "split" in node):
         splits[split["feature"]].append(split)
-    features = {
-        one["name"]: feature_from(one["name"], one["kind"], splits[one["name"]], one.get("order")) for one in records
-    }
+    features = {}
+    for record in records:
+        name = record["name"]
+        feature = feature_from(name, record["kind"], splits[name], record.get("order"))
+        features[name] = replace(feature, reading=_read_reading(record.get("reading"), name))
     require(len(features) == len(records), "two features have one name")
     return features
 
@@ -108,7 +151,7 @@ def _read_node(record: Record, features: Mapping[str, Feature], has_classes: boo
     return Sketch(*shared, split, record["gain"], record["by_hand"], record["approximate"])
 
 
-def _read_tree(saved: Record) -> Tree:
+def read_tree(saved: Record) -> Tree:
     outcome, records = _read_target(saved), saved["nodes"]
     recipe = from_record(Recipe, saved | {"class_weights": outcome.weighting})
     features = _read_features(saved["features"], records)

@@ -1,9 +1,13 @@
 """A split written down: briefly and by position in a link, and by name in a saved file."""
 
+import re
 from collections.abc import Iterable
+from fractions import Fraction
 from typing import Any, get_args
 
-from criteria.dataset.features import Feature, Kind, encode, level_order
+import numpy as np
+
+from criteria.dataset.features import Feature, Kind, in_order
 from criteria.errors import InputError
 from criteria.formats import Label, exact
 from criteria.search.splits import Grouping, Presence, Split, Threshold, checked
@@ -15,27 +19,38 @@ Record = dict[str, Any]
 class Spelled(Form):
     """In a link, `position~cut~branch of missing`. The cut is a threshold, nothing, or groups such as `0.2_1`."""
 
-    holds_cells = True
-
     def read(self, text: str, table: Context) -> Split:
         position, cut, missing = text.split("~")
         name, branch = table.name(read_count(position)), read_counts(missing)[:1]
-        feature = encode(name, table.frame[name])[0]
+        feature = table.columns.encoded(name)[0]
         if feature.kind == "category":
             labels = _in_a_link(feature)
             groups = (sorted(feature.positions[labels[at]] for at in read_counts(group)) for group in cut.split("_"))
             return checked(Grouping(feature, tuple(map(tuple, groups)), *branch))
-        return checked(Threshold(feature, float(cut), *branch) if cut else Presence(feature))
+        if not cut:
+            return checked(Presence(feature))
+        threshold = _at_rank(cut, table.columns.distinct(name)) if cut.startswith("r") else float(cut)
+        return checked(Threshold(feature, threshold, *branch))
+
+    def fits(self, value: Split, table: Context) -> bool:
+        """Whether the table has what the split asks about, without which it cannot be written."""
+        if value.feature.name not in table:
+            return False
+        feature = table.columns.encoded(value.feature.name)[0]
+        if isinstance(value, Grouping):
+            return any(value.feature.levels[level] in feature.positions for group in value.groups for level in group)
+        return feature.kind == value.feature.kind and len(table.columns.distinct(feature.name)) > 0
 
     def write(self, value: Split, table: Context) -> str:
-        cut = exact(value.threshold) if isinstance(value, Threshold) else ""
-        if isinstance(value, Grouping):
+        name, cut = value.feature.name, ""
+        if isinstance(value, Threshold):
+            cut = _rank_of(value.threshold, table.columns.distinct(name)) if table.private else exact(value.threshold)
+        elif isinstance(value, Grouping):
             # A split from a file numbers only the levels that it mentions.
-            feature = encode(value.feature.name, table.frame[value.feature.name])[0]
-            own = {label: position for position, label in enumerate(_in_a_link(feature))}
+            own = {label: position for position, label in enumerate(_in_a_link(table.columns.encoded(name)[0]))}
             labels = ([value.feature.levels[level] for level in group] for group in value.groups)
             cut = "_".join(write_counts(sorted(own[label] for label in group if label in own)) for group in labels)
-        return f"{table.position(value.feature.name)}~{cut}~{'' if value.missing is None else value.missing}"
+        return f"{table.position(name)}~{cut}~{'' if value.missing is None else value.missing}"
 
     def saved(self, value: Split) -> Record:
         record: Record = {"feature": value.feature.name, "kind": value.feature.kind, "missing": value.missing}
@@ -48,6 +63,33 @@ class Spelled(Form):
     def restored(self, saved: Record) -> Split:
         """With a feature of its own, because a choice can outlast the tree's use of that column."""
         return split_from(saved, feature_from(saved["feature"], saved["kind"], [saved]))
+
+
+def _at_rank(text: str, values: np.ndarray) -> float:
+    """`r17f0.5` is half-way from the value of rank 17 to the next. `d4` after it rounds that to four digits."""
+    found = re.fullmatch(r"r(\d+)f([^d]+)(?:d(\d\d?))?", text)
+    if not found:
+        raise ValueError(text)
+    low, step = _stretch(values, int(found[1]))
+    place = low + Fraction(float(found[2])) * step
+    is_zero = bool(found[3]) and abs(place) < step / 10**15  # no number of digits rounds to that
+    return 0.0 if is_zero else float(f"{float(place):.{found[3] or 17}g}")
+
+
+def _stretch(values: np.ndarray, rank: int) -> tuple[Fraction, Fraction]:
+    """A value, and how far it is to the next. In fractions, which neither round nor overflow."""
+    low = Fraction(values[rank])
+    return low, Fraction(values[rank + 1]) - low if rank + 1 < len(values) else abs(low) or Fraction(1)
+
+
+def _rank_of(threshold: float, values: np.ndarray) -> str:
+    """The shortest text that gives this very threshold back. It tells nothing of the values' size."""
+    rank = max(min(int(np.searchsorted(values, threshold, side="right")) - 1, len(values) - 2), 0)
+    low, step = _stretch(values, rank)
+    share = float(max(min((Fraction(threshold) - low) / step, Fraction(1e300)), Fraction(-1e300)))
+    endings = ("", "d15", "d12", "d6")
+    texts = [f"r{rank}f{share:.{digits}g}{ending}" for digits in (1, 2, 3, 6, 12, 17) for ending in endings]
+    return min(texts, key=lambda text: abs(_at_rank(text, values) - threshold))
 
 
 def _in_a_link(feature: Feature) -> list[Label]:
@@ -72,7 +114,7 @@ def feature_from(name: str, kind: Kind, splits: Iterable[Record], order: list[An
     if order is not None:
         return Feature(name, kind, labels_from(order), is_ordered=True)
     mentioned = (labels_from([label for group in split.get("groups", ()) for label in group]) for split in splits)
-    return Feature(name, kind, tuple(sorted({label for own in mentioned for label in own}, key=level_order)))
+    return Feature(name, kind, tuple(in_order({label for own in mentioned for label in own})))
 
 
 def split_from(record: Record, feature: Feature) -> Split:

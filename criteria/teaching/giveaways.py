@@ -3,7 +3,6 @@
 from markupsafe import Markup
 
 from criteria.dataset.dataset import Dataset
-from criteria.measures.registry import defaults
 from criteria.search.gains import Gains
 from criteria.teaching.phrases import say, strong
 from criteria.tree.growing import grow
@@ -17,7 +16,7 @@ _LEAVES_FOR_A_NUMBER = 16
 def giveaway(gains: Gains) -> str | None:
     """At the root: a feature that alone removes nearly all the error, while no other gains half as much."""
     data = gains.data
-    first, *rest = gains.ranked(defaults(data.task)[0])
+    first, *rest = gains.ranked(next((one for one in gains.criteria if one.impurity), gains.criteria[0]))
     if data.n_rows < _FEWEST_ROWS or not rest or rest[0].gain >= first.gain / 2:
         return None
     alone = grow(data.with_features([first.feature]), max_leaves=len(data.classes) or _LEAVES_FOR_A_NUMBER)

@@ -104,8 +104,6 @@ class Overrule:
 class _Overrules(Form):
     """In a link, `0.1:split,1:leaf`."""
 
-    holds_cells = True
-
     def read(self, text: str, table: Context) -> tuple[Overrule, ...]:
         pairs = (part.split(":") for part in text.split(",") if text)
         return tuple(
@@ -114,7 +112,7 @@ class _Overrules(Form):
         )
 
     def write(self, value: tuple[Overrule, ...], table: Context) -> str:
-        known = (c for c in value if not c.split or c.split.feature.name in table.frame.columns)
+        known = (c for c in value if not c.split or Spelled().fits(c.split, table))
         return ",".join(
             f"{Counts().write(c.path, table)}:{Spelled().write(c.split, table) if c.split else 'leaf'}" for c in known
         )

@@ -13,7 +13,7 @@ from criteria.dataset.encoding import named_columns
 from criteria.dataset.features import Feature
 from criteria.dataset.targets import HasTarget, Target
 from criteria.errors import InputError
-from criteria.formats import listed, plural
+from criteria.formats import Label, listed, plural
 from criteria.kernels.nodewise import impurities
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import defaults
@@ -133,6 +133,16 @@ class Tree(HasTarget):
 
     def split(self, node: NodeId) -> Split | None:
         return self.flat.split(node, self.features) if self.n_children[node] else None
+
+    def mentioned_levels(self) -> dict[str, set[int]]:
+        """By feature, the levels that the tree's questions name."""
+        found: dict[str, set[int]] = {}
+        forks = self.flat.nodes[self.forks][["feature", "first_level", "n_levels"]]
+        for position, first, count in forks[forks["n_levels"] > 0].tolist():
+            found.setdefault(self.features[position].name, set()).update(
+                self.flat.levels[first : first + count, 0].tolist()
+            )
+        return found
 
     def thresholds(self, feature: Feature) -> np.ndarray:
         """Wherever the tree cuts a number."""
@@ -265,6 +275,15 @@ class Tree(HasTarget):
     def closed(self, nodes: np.ndarray, stop: Stop) -> "Tree":
         """With these nodes as leaves."""
         return replace(self, flat=self.flat.closed(nodes, stop))
+
+    def with_classes(self, more: Sequence[Label]) -> "Tree":
+        """With further classes, of which no node has a row."""
+        if not (new := [label for label in more if label not in self.classes]):
+            return self
+        weights = self.outcome.class_weights and (*self.outcome.class_weights, *[1.0] * len(new))
+        outcome = replace(self.outcome, classes=(*self.classes, *new), class_weights=weights)
+        flat = replace(self.flat, sums=np.pad(self.flat.sums, ((0, 0), (0, len(new)))))
+        return Tree(flat, replace(self.recipe, class_weights=outcome.weighting), self.features, outcome)
 
     def growth_order(self) -> list[NodeId]:
         """The forks in the order of best-first growth."""

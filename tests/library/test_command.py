@@ -41,7 +41,10 @@ def test_a_saved_tree_is_told_a_missing_code_and_leaves_the_cells_alone(run, tmp
     (tmp_path / "new.csv").write_text("x,predicted y\n-999,old\n1,old\n")
     run("tree first.csv --missing-code x -o tree.json")
     out = pd.read_csv(io.StringIO(run("tree new.csv --saved tree.json --missing-code x=-999 --format csv")[1]))
-    assert out[["x", "predicted y", "new predicted y"]].to_numpy().tolist() == [[-999, "old", "b"], [1, "old", "a"]]
+    assert out[["x", "predicted y", "new predicted y"]].astype({"x": str}).to_numpy().tolist() == [
+        ["'-999", "old", "b"],
+        ["1", "old", "a"],
+    ]
     assert "income=-999" in run("tree new.csv --saved tree.json --missing-code x")[2]
 
 

@@ -145,6 +145,7 @@ def test_a_leading_column_that_counts_rows_is_left_out_whatever_its_name(first, 
     rest = {"x": [1, 5] * 10, "y": list("ab") * 10}
     assert ("编号" in features_of(编号=first, **rest)) == stays
     assert "later" in features_of(x=rest["x"], later=first, y=rest["y"])
+    assert "Age" in features_of(Age=first, **rest)
     assert features_of(alone=first, y=rest["y"]) == ["alone"]
 
 

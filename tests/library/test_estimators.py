@@ -54,3 +54,11 @@ def test_estimators_never_guess_the_task_or_leave_a_column_out():
 def test_a_list_of_mixed_rows_keeps_its_numbers_as_numbers():
     model = TreeClassifier().fit([[1, "a"], [2, "a"], [10, "a"]], list("ppq"))
     assert model.predict([[9, "a"]]).tolist() == ["q"]
+
+
+@pytest.mark.parametrize(
+    "y", [["2", "10", "10"], pd.Series(pd.Categorical(["low", "high", "high"], ["low", "high"], True))]
+)
+def test_probabilities_follow_the_order_of_classes_whatever_order_the_labels_have(y):
+    model = TreeClassifier().fit([[0], [1], [1]], y)
+    assert (model.predict([[0]])[0], model.classes_[model.predict_proba([[0]]).argmax()]) == (y[0], y[0])

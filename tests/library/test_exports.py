@@ -13,14 +13,16 @@ import pytest
 
 import criteria
 from criteria import Dataset, InputError, Overrule, Pruning, build, from_json, grow, to_json, to_python, to_sql
+from criteria.dataset.encoding import EncodedTable
 from criteria.exports.files import FORMATS, export
-from criteria.exports.predicting import predictions, read_for
+from criteria.exports.predicting import new_levels, predictions
 from criteria.exports.report import report
 from criteria.exports.spreadsheets import to_csv
 from criteria.figures.drawing import picture, tree_svg
 from criteria.figures.excerpts import legible_part, node_named
 from criteria.measures.built_in import GINI
 from criteria.project.project import Project, Roles, Source
+from criteria.project.rereading import read_for
 from criteria.search.splits import Threshold
 from tests.samples import AWKWARD, awkward_table, random_table, staircase
 
@@ -193,11 +195,12 @@ def test_the_report_is_self_contained_and_keeps_names_as_text():
 
 def predicted_for(first, second, options=None):
     table = criteria.read_table(first.encode(), options or criteria.ReadOptions())
-    tree = grow(Dataset.from_frame(table.frame, "y", features=["x"]))
-    codes = [(settled.column, settled.code) for settled in table.missing_codes]
-    new = read_for(tree, lambda how: criteria.read_table(second.encode(), how), criteria.ReadOptions(), table.reading)
-    predicted = predictions(tree, new.frame, codes)["predicted y"]
-    return "".join(predicted), [note.text for note in new.notes if note.attention]
+    tree = from_json(to_json(grow(Dataset.from_frame(EncodedTable.of(table), "y", features=["x"]))))
+    new, _ = read_for(
+        tree, lambda how, like: criteria.read_table(second.encode(), how, like=like), criteria.ReadOptions()
+    )
+    predicted = predictions(tree, new.frame)["predicted y"]
+    return "".join(predicted), [note.text for note in (*new.notes, *new_levels(tree, new.frame)) if note.attention]
 
 
 def rows_of(a, b):
@@ -253,16 +256,16 @@ def test_rules_tell_close_means_apart_and_keep_labels_from_passing_for_syntax():
 def test_a_second_file_that_already_suits_the_tree_is_read_once():
     first, readings = criteria.read_table(rows_of(["red"], ["blue", "blue"]).encode()), []
 
-    def read(options):
+    def read(options, like):
         readings.append(options)
-        return criteria.read_table(b"x,z\nred,1\nblue,2\n", options)
+        return criteria.read_table(b"x,z\nred,1\nblue,2\n", options, like=like)
 
-    read_for(grow(Dataset.from_frame(first.frame, "y")), read, criteria.ReadOptions(), first.reading)
+    read_for(grow(Dataset.from_frame(first.frame, "y")), read, criteria.ReadOptions())
     assert len(readings) == 1
 
 
 def test_a_tree_saved_in_format_1_opens_whole(credit):
     text = Path(__file__).with_name("saved_tree_v1.json").read_text(encoding="utf-8")
-    assert to_json(from_json(text)) == to_json(saved_tree(credit))
+    assert to_json(from_json(text)) == to_json(saved_tree(Dataset.from_frame(credit.frame, "Status")))
     plain = json.loads(text) | {"balanced": False, "class_weights": [1.0, 1.0], "pruning": None}
     assert from_json(json.dumps(plain)).recipe == replace(from_json(text).recipe, class_weights=(), pruning=Pruning())

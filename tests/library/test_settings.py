@@ -2,16 +2,22 @@
 
 import argparse
 import json
+import re
 
 import pytest
 
 import criteria
 from criteria import Growth, InputError, TreeClassifier, TreeRegressor, grow
 from criteria.cli.flags import add_options, given
+from criteria.dataset.encoding import EncodedTable
 from criteria.measures.built_in import ENTROPY
 from criteria.project.links import read_link, write_link
 from criteria.project.project import Project, Roles, Source
+from criteria.search.spelling import Spelled
+from criteria.search.splits import Threshold
 from criteria.settings import Amount, Context, Counts, Whole, changed, declared, from_record, to_record
+from criteria.tree.nodes import Fork
+from tests.samples import awkward_table
 
 
 @pytest.fixture
@@ -27,7 +33,7 @@ def another_value(one):
 
 @pytest.mark.parametrize("name", declared(Growth))
 def test_a_growth_setting_reaches_the_link_the_command_the_file_and_the_estimators(name, project, credit):
-    one, table = declared(Project)[name], Context(credit.frame)
+    one, table = declared(Project)[name], Context(credit.columns.table)
     other = changed(project, **{name: (value := another_value(one))})
     link = write_link(other, project, table)
     assert [(found.name, read) for found, read in read_link(Project, link, table, [])] == [(name, value)]
@@ -69,3 +75,20 @@ def test_a_fixed_tree_is_not_grown_again_until_its_recipe_changes(project, credi
 def test_the_path_to_a_very_deep_node_is_short_in_a_link():
     path = (0, 1, *[0] * 5000, 1, 1)
     assert (Counts().write(path, None), Counts().read("0.1.0x5000.1.1", None)) == ("0.1.0x5000.1.1", path)
+
+
+@pytest.mark.parametrize("name", awkward_table().columns)
+def test_a_private_link_gives_every_split_back_without_holding_a_value(name):
+    frame = awkward_table()
+    tree, table = (
+        grow(criteria.Dataset.from_frame(frame, frame.columns[-1])),
+        Context(EncodedTable(frame), private=True),
+    )
+    feature = table.columns.encoded(name)[0]
+    splits = [node.split for node in tree if isinstance(node, Fork) and node.split.feature.name == name]
+    if feature.kind == "number":
+        splits += [Threshold(feature, typed) for typed in (0.0, 0.1, 12.25, -1e9, 1e12)]
+    for split in splits:
+        text = Spelled().write(split, table)
+        assert Spelled().read(text, table) == split
+        assert re.fullmatch(r"\d~(r\d+f[-+.\de]+(d\d+)?|[\d._]*)~\d?", text)

@@ -10,13 +10,13 @@ import streamlit as st
 
 from criteria.dataset.dataset import Dataset
 from criteria.dataset.encoding import EncodedTable
-from criteria.dataset.loading import default_target
+from criteria.dataset.loading import declared_by, default_target
 from criteria.errors import InputError
 from criteria.limits import MB
 from criteria.measures import registry
 from criteria.measures.criterion import Criterion
-from criteria.project.project import Roles, Source
-from criteria.reading import ReadOptions, Table, read_table
+from criteria.project.project import Project, Roles, Source
+from criteria.reading import ReadOptions, Replay, Table, read_table
 from criteria.search.gains import Gains, Tally, gains_under
 from criteria.search.searcher import Constraints
 from criteria.settings import changed
@@ -54,37 +54,44 @@ def _progress_bar() -> Iterator[Callable[[float, str], None]]:
             bar.empty()
 
 
-def read(content: bytes | Path, options: ReadOptions) -> Table:
+def read(content: bytes | Path, options: ReadOptions, like: Replay) -> Table:
     """With progress on the page, and in turn if the file is large."""
     size = content.stat().st_size if isinstance(content, Path) else len(content)
     with _progress_bar() as report, turn(size > _LARGE_FILE):
-        return read_table(content, options, progress=report)
+        return read_table(content, options, like=like, progress=report)
 
 
-def _table_key(source: Source, options: ReadOptions) -> Key:
-    return source.owner, source.key, (source.version, options)
+def _table_key(source: Source, options: ReadOptions, like: Replay) -> Key:
+    return source.owner, source.key, (source.version, options, like)
 
 
-def table(source: Source, options: ReadOptions) -> Table:
-    return under(_table_key(source, options), lambda: read(sources.content(source), options))
+def table(source: Source, options: ReadOptions, like: Replay) -> Table:
+    def make() -> Table:
+        return read(sources.content(source), options, like if like.columns else declared_by(sources.entry_of(source)))
 
-
-def encoded(source: Source, options: ReadOptions) -> EncodedTable:
-    return under((*_table_key(source, options), EncodedTable), lambda: EncodedTable(table(source, options).frame))
+    return under(_table_key(source, options, like), make)
 
 
 def table_of(view: View) -> Table:
-    return table(view.source, view.project.reading)
+    return table(view.source, view.project.reading, view.project.like)
 
 
-def likely_target(source: Source, options: ReadOptions) -> str:
-    key = *_table_key(source, options), default_target
-    return under(key, lambda: default_target(table(source, options), sources.entry_of(source)))
+def encoded(view: View) -> EncodedTable:
+    key = *_table_key(view.source, view.project.reading, view.project.like), EncodedTable
+    return under(key, lambda: EncodedTable.of(table_of(view)))
+
+
+def likely_target(source: Source, options: ReadOptions, like: Replay) -> str:
+    key = *_table_key(source, options, like), default_target
+    return under(key, lambda: default_target(table(source, options, like), sources.entry_of(source)))
 
 
 def plain_data(view: View) -> Dataset:
     """Without class weights."""
-    return remember(Roles.dataset, view.project.roles, encoded(view.source, view.project.reading))
+    project = view.project
+    if project.is_fixed:
+        return remember(Project.dataset, project, encoded(view))
+    return remember(Roles.dataset, project.roles, encoded(view))
 
 
 def data(view: View) -> Dataset:
@@ -111,7 +118,7 @@ def constraints(view: View) -> Constraints:
 def built(view: View) -> Built:
     rows, recipe = data(view), view.recipe
     if view.project.is_fixed:
-        return view.project.built(rows)
+        return remember(Project.built, view.project, rows)
     return remember(build, rows, recipe, remember(grow_with, rows, recipe.criterion, recipe.growth))
 
 

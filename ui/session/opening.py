@@ -9,29 +9,31 @@ from criteria.formats import listed
 from criteria.measures import registry
 from criteria.project.links import read_link, write_link
 from criteria.project.project import Project, Roles, Source, first_recipe
-from criteria.reading import ReadOptions
+from criteria.reading import ReadOptions, Replay
 from criteria.settings import NO_TABLE, Context, Setting, changed, declared
 from ui.session import cached, sources
 from ui.session.view import View
 
 Settings = TypeVar("Settings", View, ReadOptions)
 HASH_LENGTH = 24
-_GUESS = ReadOptions()
+_GUESS, UNLIKE_ANY = ReadOptions(), Replay(())
 
 
-def default_view(source: Source, reading: ReadOptions = _GUESS) -> View:
+def default_view(source: Source, reading: ReadOptions = _GUESS, like: Replay = UNLIKE_ANY) -> View:
     """It starts with the criterion for classes, which `settled` changes if the target is a number."""
     roles, recipe = (
-        Roles(cached.likely_target(source, reading)),
+        Roles(cached.likely_target(source, reading, like)),
         first_recipe("classification", sources.entry_of(source)),
     )
-    return View(Project(source=source, reading=reading, roles=roles, tree=recipe))
+    return View(Project(source=source, reading=reading, like=like, roles=roles, tree=recipe))
 
 
 def _with_columns_that_exist(view: View) -> View:
     names, roles = cached.table_of(view).frame.columns, view.project.roles
     if roles.target not in names:
-        roles = changed(roles, target=cached.likely_target(view.source, view.project.reading), task=None)
+        roles = changed(
+            roles, target=cached.likely_target(view.source, view.project.reading, view.project.like), task=None
+        )
     if roles.features is not None:
         wanted = set(roles.features) - {roles.target}
         roles = changed(roles, features=tuple(name for name in names if name in wanted) or None)
@@ -79,15 +81,15 @@ def _applied(
     return start
 
 
-def context(source: Source, reading: ReadOptions) -> Context:
-    return Context(cached.table(source, reading).frame, sources.is_private(source))
+def context(view: View) -> Context:
+    return Context(cached.encoded(view), sources.is_private(view.source))
 
 
 def from_address(texts: Mapping[str, str], source: Source, notices: list[str]) -> View:
     rejected: list[str] = []
     how = read_link(ReadOptions, texts, NO_TABLE, rejected)
-    reading = _applied(_GUESS, how, lambda options: cached.table(source, options), rejected)
-    given = read_link(View, texts, context(source, reading), rejected)
+    reading = _applied(_GUESS, how, lambda options: cached.table(source, options, UNLIKE_ANY), rejected)
+    given = read_link(View, texts, context(default_view(source, reading)), rejected)
     rest = ((one, value) for one, value in given if one.name not in declared(ReadOptions))
     view = _applied(default_view(source, reading), rest, lambda trial: settled(trial, []), rejected)
     if view.screen.probe:
@@ -109,4 +111,4 @@ def to_address(view: View) -> dict[str, str]:
     default = changed(
         default_view(source, reading), reading=_GUESS, criterion=registry.defaults(view.criterion.task)[0]
     )
-    return table | write_link(view, default, context(source, reading))
+    return table | write_link(view, default, context(view))

@@ -1,23 +1,26 @@
 """The tree as files, predictions for a table, and opening a saved tree."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from criteria.errors import InputError
 from criteria.exports.files import FORMATS, export
-from criteria.exports.predicting import predictions, read_for
+from criteria.exports.predicting import new_levels, predictions
 from criteria.exports.report import report
 from criteria.exports.spreadsheets import to_csv
 from criteria.figures.drawing import MOST_LEAVES_IN_A_PICTURE
-from criteria.formats import listed, plural
-from criteria.project.saving import from_json, to_json
+from criteria.formats import plural
+from criteria.project.project_file import ProjectFile
+from criteria.project.rereading import read_for, require_columns
 from criteria.reading import ReadOptions, Table
+from criteria.reading.source import load_bytes
 from ui.host.store import store
 from ui.host.visitors import current
 from ui.kit import show, widgets
 from ui.kit.download_button import download
-from ui.session import cached, state
+from ui.session import cached, sources, state
 from ui.session.memory import key_of
 from ui.session.view import View
 
@@ -31,37 +34,21 @@ def report_button(view: View) -> None:
     download("Report (HTML)", cached.in_turn(view, make), "splitscope-report.html", "text/html")
 
 
-def _open_saved(content: bytes, name: str) -> None:
-    with state.refusals(f"{name} cannot be used. "):
-        saved, view = from_json(content), state.current_view()
-        names = tuple(feature.name for feature in saved.features)
-        columns = cached.table_of(view).frame.columns
-        if absent := [column for column in (saved.target, *names) if column not in columns]:
-            raise InputError(f"Open the table that it was grown on first: this one lacks {listed(absent, most=4)}.")
-        state.change(target=saved.target, task=saved.task, features=names, node=(), recipe=saved.recipe)
-        regrown = cached.tree(state.current_view())
-        is_same = to_json(regrown).partition('"nodes"')[2] == to_json(saved).partition('"nodes"')[2]
-        other = "Its settings and hand-made splits are applied, but this table’s rows give a different tree."
-        state.notices().append(f"Opened {name}. " + ("It is the same tree as when saved." if is_same else other))
-
-
 def _predictions(view: View) -> None:
     tree, first, key = cached.tree(view), cached.table_of(view), (current(), "to predict")
-    codes = [(settled.column, settled.code) for settled in first.missing_codes]
 
     def read(content: bytes) -> Table:
-        return read_for(tree, partial(cached.read, content), ReadOptions(), first.reading, codes)
+        table = read_for(tree, partial(cached.read, content), ReadOptions())[0]
+        require_columns(table, (feature.name for feature in tree.used_features))
+        return table
 
     def receive(content: bytes, name: str) -> None:
         store.forget(*key)
-        store.put(key, (name, content))
+        with state.refusals():
+            store.hold(key, (name, content))
 
-    download(
-        "Predictions for this table",
-        cached.in_turn(view, lambda: to_csv(predictions(tree, first.frame))),
-        "predictions.csv",
-        "text/csv",
-    )
+    make = cached.in_turn(view, lambda: to_csv(predictions(tree, first.frame)))
+    download("Predictions for this table", make, "predictions.csv", "text/csv")
     widgets.uploader("Or predict another table with the same columns", "to_predict", receive)
     if held := store.find(key):
         name, content = held
@@ -72,25 +59,38 @@ def _predictions(view: View) -> None:
         except InputError as error:
             show.problem(f"{name} cannot be used. {error}")
             return
-        notes = sorted(table.notes, key=lambda note: not note.attention)
+        notes = sorted([*table.notes, *new_levels(tree, table.frame)], key=lambda note: not note.attention)
         show.note(f"{name}: {plural(len(table.frame), 'row')}.", *(note.text for note in notes[:_MOST_NOTES]))
-        st.dataframe(predictions(tree, table.frame.head(5), codes).iloc[:, table.frame.shape[1] :], hide_index=True)
+        st.dataframe(predictions(tree, table.frame.head(5)).iloc[:, table.frame.shape[1] :], hide_index=True)
         download(
             "Predictions for that table",
-            lambda: to_csv(predictions(tree, table.frame, codes)),
+            lambda: to_csv(predictions(tree, table.frame)),
             "new-predictions.csv",
             "text/csv",
         )
+
+
+def _project_file(view: View, with_table: bool) -> Callable[[], bytes]:
+    tree, content = cached.tree(view), sources.content(view.source)
+
+    def make() -> bytes:
+        file = ProjectFile.of(tree, view.source.title, view.project.reading, load_bytes(content))
+        return (file if with_table else file.without_table()).write()
+
+    return cached.in_turn(view, make)
 
 
 def take_away(view: View) -> None:
     tree = cached.tree(view)
     with st.container(horizontal=True):
         for suffix, form in FORMATS.items():
-            download(form.label, partial(export, tree, suffix), f"tree.{suffix}", form.mime)
+            if suffix != "json":
+                download(form.label, partial(export, tree, suffix), f"tree.{suffix}", form.mime)
+        download("Project, with the table", _project_file(view, True), "project.json", "application/json")
+        download("Project, without it", _project_file(view, False), "tree.json", "application/json")
         report_button(view)
     show.note(
-        "“Saved tree” holds the settings and hand-made splits too, and opens again below or in Python.",
+        "A project file holds the tree, its settings and how the table was read. Upload it to open it again.",
         f"Pictures show the top {MOST_LEAVES_IN_A_PICTURE} leaves; the other files hold all."
         * (tree.n_leaves > MOST_LEAVES_IN_A_PICTURE),
     )
@@ -106,4 +106,3 @@ def take_away(view: View) -> None:
             show.text(f"{plural(tree.n_leaves, 'rule')} are too many to read here. Download them, or prune the tree.")
     with right:
         _predictions(view)
-        widgets.uploader("Open a saved tree", "saved_tree", _open_saved, type="json")

@@ -1,0 +1,37 @@
+"""A project file, opened on a table."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from criteria.project.project import Project, Roles, Source
+from criteria.project.project_file import ProjectFile
+from criteria.project.rereading import names_in, read_for, require_columns
+from criteria.reading import ReadOptions, Replay, Table
+from criteria.tree.tree import Tree
+
+
+def reopened(
+    file: ProjectFile,
+    source: Source,
+    content: bytes,
+    read: Callable[[ReadOptions, Replay], Table],
+    options: ReadOptions,
+) -> Project:
+    """With the tree fixed, as it was saved. Its own table is read as it was then; any other starts from `options`."""
+    tree = file.tree
+    if file.is_of(content):
+        table, like = read(file.options, Replay(())), Replay(())
+    else:
+        table, like = read_for(tree, read, options)
+    require_columns(table, [tree.target, *(feature.name for feature in tree.used_features)])
+    tree = _renamed(tree, table)
+    features = tuple(feature.name for feature in tree.features if feature.name in table.frame.columns)
+    roles = Roles(tree.target, tree.task, features)
+    return Project(source=source, reading=table.options, like=like, roles=roles, tree=tree)
+
+
+def _renamed(tree: Tree, table: Table) -> Tree:
+    """With its columns spelled as this table spells them."""
+    names = names_in(table.frame.columns, [tree.target, *(feature.name for feature in tree.features)])
+    features = tuple(replace(feature, name=names.get(feature.name, feature.name)) for feature in tree.features)
+    return replace(tree, features=features, outcome=replace(tree.outcome, name=names[tree.target]))
