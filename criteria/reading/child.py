@@ -58,6 +58,7 @@ def _text(cell: object) -> str:
 
 
 def _package(raw: bytes, request: dict[str, Any]) -> Iterable[Iterable[str]]:
+    import numpy as np
     import pyreadstat
 
     read = getattr(pyreadstat, f"read_{request['reader']}")
@@ -82,6 +83,8 @@ def _package(raw: bytes, request: dict[str, Any]) -> Iterable[Iterable[str]]:
             texts.append([levels.get(cell, "") for cell in cells])
         else:
             declared.append([kind, []])
+            if kind == "number" and about.readstat_variable_types[name] == "float":  # In 32 bits, 5.1 is 5.0999999.
+                cells = [cell and float(str(np.float32(cell))) for cell in cells]
             texts.append([*map(_text, cells)])
     _tell(names=[*columns], declared=declared, height=len(texts[0]))
     return zip(*texts, strict=True)

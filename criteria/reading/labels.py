@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.cells import characters, mask
+from criteria.reading.cells import mask
 
 BLANKS = ("?", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#NV", "#WERT!")
 # Levels of a text column, unless the file shows that they mean missing.
@@ -79,7 +79,7 @@ def match_labels(known: Iterable[str], found: Iterable[str], *, names: bool = Fa
 
 def level_order(levels: pa.Array) -> np.ndarray:
     """The positions that sort labels: first those that start with a number, by that number; then the alphabet."""
-    if not (characters(levels) - ord("0") < 10).any():
+    if not pc.match_substring_regex(levels, r"^-?\d").true_count:
         return pc.array_sort_indices(levels).to_numpy()
     leading = pc.struct_field(pc.extract_regex(levels, r"^(?P<number>-?\d+(?:\.\d+)?)"), [0]).cast(pa.float64())
     keys = pa.record_batch([leading, levels], ["number", "text"])

@@ -32,18 +32,16 @@ class Layout:
 
 
 def find_layout(grid: Grid, found: Suggestions) -> Layout:
-    if grid.names is not None and found.reading.format != "arff":
-        if not len(grid.lines) or not grid.names:
-            raise InputError(HEADER_ONLY)
-        every = np.ones(len(grid.lines), bool)
-        return Layout(every, _unique(dict(enumerate(grid.names)), "Unnamed: {}", found), grid.declared)
-    rows = Rows(grid)
-    if not len(rows.used):
-        raise InputError(HEADER_ONLY if grid.names else "The file is empty: none of its cells holds anything.")
-    if grid.names is not None:
+    kept = np.ones(len(grid.lines), bool)
+    if grid.names is None or found.reading.format == "arff":
+        rows = Rows(grid)
+        if not len(rows.used):
+            raise InputError(HEADER_ONLY if grid.names else "The file is empty: none of its cells holds anything.")
+        if grid.names is None:
+            return _Finder(rows, found).layout()
         _check_lengths(rows, rows.used, len(grid.names), found)
-        return Layout(rows.filled > 0, _unique(dict(enumerate(grid.names)), "Unnamed: {}", found), grid.declared)
-    return _Finder(rows, found).layout()
+        kept = rows.filled > 0
+    return Layout(kept, _unique(dict(enumerate(grid.names)), "Unnamed: {}", found), grid.declared)
 
 
 class _Finder:
@@ -64,16 +62,7 @@ class _Finder:
         if not len(self.body):
             raise InputError(HEADER_ONLY)
         self._offer("empty", np.flatnonzero(layout.rows & (rows.filled == 0) & ~self.skipped), "Empty rows", "on")
-        if (
-            self.found.reading.delimiter == " "
-            and not self.found.options.delimiter
-            and not rows.typed
-            and rows.width < 4
-        ):
-            change = Reread("delimiter", "\t", " ", ("", "", "They part the cells", "Read each line as one cell"))
-            self.found.offer(
-                "phrases", change, "Spaces are read as delimiters, though each line could be one phrase.", "off"
-            )
+        self._doubt_spaces()
         self._asides(top if named else None)
         _refuse_second_table(rows, self.body)
         titles = self._fitted(titles)
@@ -81,6 +70,13 @@ class _Finder:
         columns = self._columns(titles, layout.rows & ~self.skipped)
         layout.names = _unique(columns, "Unnamed: {}" if any(titles) else "Column {1}", self.found)
         return layout
+
+    def _doubt_spaces(self) -> None:
+        is_guessed = self.found.reading.delimiter == " " and not self.found.options.delimiter
+        if is_guessed and not self.rows.typed and self.rows.width < 4:
+            change = Reread("delimiter", "\t", " ", ("", "", "They part the cells", "Read each line as one cell"))
+            finding = "Spaces are read as delimiters, though each line could be one phrase."
+            self.found.offer("phrases", change, finding, "off")
 
     def _offer(self, key: str, at: np.ndarray | list[int], what: str, start: Start) -> bool:
         if not len(at):
@@ -134,11 +130,8 @@ class _Finder:
         if not self._offer("units", below, what, start):
             return titles
         pairs = list(zip(titles, rows.texts(below[0]), strict=False))
-        if (
-            any(lower and not upper for upper, lower in pairs[1:])
-            and rows.words(below[0])
-            and not rows.is_rule(below[0])
-        ):
+        fills_gaps = any(lower and not upper for upper, lower in pairs[1:])
+        if fills_gaps and rows.words(below[0]) and not rows.is_rule(below[0]):
             joined = [f"{upper} {lower}".strip() if lower != "Response" else upper for upper, lower in pairs]
             finding = f"The header’s two rows together give the names {first_few(joined)}."
             return joined if self.found.offer("joined", NameColumns(tuple(joined)), finding, "on") else titles

@@ -1,6 +1,8 @@
 """Numbers as people write them."""
 
 import re
+import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
@@ -17,6 +19,10 @@ MULTIPLES = {"k": 3, "K": 3, "M": 6, "B": 9, "bn": 9}
 NUMBER = re.compile(
     rf"[-+−(]*(?:(?:{SIGN}) *)?[-(]?(?:[.,]?\d[\d.,'’ ]*(?:[eE][-+]?\d+)?|[Ii]nf)(?:{SIGN}|{UNIT})?[-)]?"
 )
+NEGATIVE = r"\D*[-(].*|.*\d ?[kKMBbn]*-.*"
+# What stands before and after a number that has been written as 1.
+SHAPE = re.compile(r"[-+−(]?([^-+−(1]*?) *[-(]?[.,]?1[-)]?([^1]*?)\)?")
+MOST_SHAPES = 50
 LARGEST_EXACT = 2.0**53
 _COMMA_AS_POINT = bytes.maketrans(b",.", b".,")
 
@@ -42,17 +48,25 @@ class NumberForm:
 
     @property
     def dressed(self) -> str:
-        """A regular expression for the other cells that are numbers, once their `signs` are taken out."""
+        """A regular expression for the other cells that are numbers, once in Unicode's NFKC form and with - for −."""
         mark, group = f"[{self.decimal}]", "[" + ".,".replace(self.decimal, "") + " '’]"
         whole = rf"\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
         amount = rf"(?:(?:{whole})(?:{mark}\d+)?|{mark}\d+)"
         if self.multiples:
             amount += f" ?(?:{'|'.join(MULTIPLES)})?"
-        return rf"[-+]?{amount}|{amount}-|\({amount}\)" if self.accounting else rf"[-+]?{amount}"
+        sign = f" *(?:{self._signs})? *"
+        usual = f"(?:[-+]{sign}|{sign}[-+]?){amount}{sign}"
+        return rf"{usual}|{sign}(?:{amount}-|\({sign}{amount}{sign}\)){sign}" if self.accounting else usual
+
+    @property
+    def _signs(self) -> str:
+        return "|".join(re.escape(unicodedata.normalize("NFKC", sign)) for sign in self.signs) or " "
 
     def read(self, texts: pa.Array) -> np.ndarray:
         done = ends_in_digit(texts)
         try:  # Most columns need no pattern, which would take ten times as long.
+            if len(texts) > 10_000:  # A cast that fails still goes through every cell, and slowly.
+                _floats(texts[:100].filter(done[:100]), self.decimal)
             plain = _floats(subset(texts, done), self.decimal)
         except pa.ArrowInvalid:
             return self._read_dressed(texts)
@@ -65,19 +79,16 @@ class NumberForm:
         return numbers
 
     def _read_dressed(self, texts: pa.Array) -> np.ndarray:
-        if self.signs:
-            signs = "|".join(rf"\Q{sign}\E" for sign in sorted(self.signs, key=len, reverse=True))
-            texts = pc.replace_substring_regex(texts, rf"^([-+−(]?)(?:{signs}) *| *(?:{signs})([-)]?)$", r"\1\2")
         if characters(texts).max(initial=0) > 127:
             texts = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKC"), "[−–]", "-")
         numbers, plain = np.full(len(texts), np.nan), matching(texts, self.plain)
         numbers[plain] = _floats(texts.filter(plain), self.decimal)
         if (dressed := matching(texts, self.dressed) & ~plain).any():
-            texts = texts.filter(dressed)
-            digits = pc.replace_substring_regex(texts, rf"[^0-9kKMBbn{self.decimal}]", "")
+            texts, letters = texts.filter(dressed), "".join(MULTIPLES) if self.multiples else ""
+            digits = pc.replace_substring_regex(texts, rf"{self._signs}|[^0-9{letters}{self.decimal}]", "")
             for suffix, power in MULTIPLES.items() if self.multiples else ():
                 digits = pc.replace_substring(digits, suffix, f"e{power}")
-            numbers[dressed] = _floats(digits, self.decimal) * np.where(matching(texts, r".*[-(].*"), -1, 1)
+            numbers[dressed] = _floats(digits, self.decimal) * np.where(matching(texts, NEGATIVE), -1, 1)
         return numbers
 
 
@@ -97,23 +108,24 @@ def _floats(texts: pa.Array, decimal: str) -> np.ndarray:
 def dress_of(cells: Cells) -> NumberForm:
     """The signs, unit, multiples and accountant's minus that a column's numbers come with."""
     rest = np.isnan(cells.read(PLAIN))
-    if not rest.any() or not (rest := rest & matching(cells.texts, r".*\d.*")).any():
+    if not rest.any():
         return PLAIN
-    texts = cells.texts.filter(rest)
-    parts = pc.extract_regex(texts, r"^[-+−(]?(?P<before>[^-+−(\d]*?) *[-(]?[.,]?\d[\d.,'’ ]*(?P<after>\D*?)[-)]?$")
-    before, after = (pc.struct_field(parts, [side]).fill_null("") for side in (0, 1))
-    suffixes = after.unique()[:50].to_pylist()
-    signs = {sign for sign in before.unique()[:50].to_pylist() + suffixes if re.fullmatch(SIGN, sign)}
-    scaled = MULTIPLES.keys() & suffixes
-    multiples = bool(scaled & {"k", "K"} or (scaled and signs) or scaled == {"M", "B"})
-    if unit := next((suffix for suffix in suffixes if suffix and suffix not in signs), ""):
-        marked = cells.counts[rest][mask(pc.equal(after, unit))].sum()
-        has_digits = cells.count(rest | ~np.isnan(cells.read(PLAIN)))
-        is_unit = re.fullmatch(UNIT, unit) or (len(unit) <= 12 and pc.ends_with(texts, f" {unit}").true_count)
-        if is_unit and (marked == has_digits or (2 * marked > has_digits and not multiples)):
-            signs, multiples = signs | {unit}, False
-    accounting = bool(matching(texts, r"[^\d]*\(.*\d.*\).*|.*\d-[^\d]*").any())
-    return NumberForm(".", tuple(sorted(signs)), multiples, accounting)
+    shapes = pc.replace_substring_regex(cells.texts.filter(rest), r"\d(?:[\d.,'’ ]*\d)?", "1").dictionary_encode()
+    rows = np.bincount(shapes.indices.to_numpy(), cells.counts[rest])
+    signs, suffixes, accounting = set(), Counter[str](), False
+    for at in np.argsort(-rows)[:MOST_SHAPES]:
+        if parts := SHAPE.fullmatch(shape := shapes.dictionary[at].as_py()):
+            signs |= {part.strip() for part in parts.groups() if re.fullmatch(SIGN, part.strip())}
+            suffixes[parts[2]] += rows[at]
+            accounting = accounting or bool(re.search(r"\(.*1.*\)|1-(?!\w)", shape))
+    scaled = MULTIPLES.keys() & {suffix.strip() for suffix in suffixes}
+    multiples = bool(scaled & {"k", "K"} or (scaled and signs) or len(scaled) > 1)
+    unit = next((suffix for suffix in suffixes if suffix.strip() not in {"", *signs}), "")
+    marked = sum(count for suffix, count in suffixes.items() if suffix.strip() == unit.strip())
+    share = marked / max(suffixes.total() + cells.count(~rest), 1)
+    if re.fullmatch(rf" ?(?:{UNIT})| [^\W\d]\S{{0,11}}", unit) and (share == 1 or (share > 0.5 and not multiples)):
+        signs, multiples = signs | {unit.strip()}, False
+    return NumberForm(".", tuple(sorted(signs, key=lambda sign: (-len(sign), sign))), multiples, accounting)
 
 
 def why_codes(cells: Cells, numbers: np.ndarray) -> str:

@@ -61,7 +61,8 @@ def _read(raw: bytes, found: Suggestions, like: Replay, progress: OnStep) -> Tab
     readings = [_ordered(frame, reading, position, found) for position, reading in enumerate(readings)]
     progress(1.0, "Done")
     # Other formats store the codes of classes as numbers too.
-    quantities = layout.declared if found.reading.format in ("arff", "text") else {}
+    declares = found.reading.format in ("arff", "text")
+    quantities = [one.reading.name for one in columns if one.is_declared and one.reading.kind == "number"]
     return Table(
         frame,
         found.reading,
@@ -72,9 +73,7 @@ def _read(raw: bytes, found: Suggestions, like: Replay, progress: OnStep) -> Tab
         grid.lines[rows],
         partial(_source_cells, raw, found.options, layout.names, rows),
         declared_target=None if layout.target is None else layout.names.get(layout.target),
-        declared_numbers=frozenset(
-            layout.names[at] for at, one in quantities.items() if one.kind == "number" and at in layout.names
-        ),
+        declared_numbers=frozenset(quantities if declares else ()),
     )
 
 
@@ -104,11 +103,8 @@ def _examined(grid: Grid, layout: Layout, rows: np.ndarray, found: Suggestions, 
 
     def examined(named: tuple[int, tuple[int, str]]) -> Column:
         position, (place, name) = named
-        cells, declared, replayed = (
-            Cells(_only(grid.columns[place], rows)),
-            layout.declared.get(place),
-            earlier.get(name),
-        )
+        cells = Cells(_only(grid.columns[place], rows))
+        declared, replayed = layout.declared.get(place), earlier.get(name)
         reading = replayed or declared
         if replayed and declared and declared.form and replayed.form:
             # A file's own types say more about its cells than another file's spelling does.
@@ -132,9 +128,8 @@ def apply_repairs(
         if repair.position is not None and isinstance(repair.change, ColumnChange):
             readings[repair.position] = repair.change.onto(readings[repair.position], repair.on)
     values = each_column(lambda column: readings[column.position].values(column.cells), columns, rows)
-    return pd.DataFrame(
-        {reading.name: typed for reading, typed in zip(readings, values, strict=True)}, copy=False
-    ), readings
+    by_name = {reading.name: typed for reading, typed in zip(readings, values, strict=True)}
+    return pd.DataFrame(by_name, copy=False), readings
 
 
 def _ordered(frame: pd.DataFrame, reading: ColumnReading, position: int, found: Suggestions) -> ColumnReading:
@@ -159,6 +154,5 @@ def _source_cells(raw: bytes, options: ReadOptions, names: dict[int, str], rows:
         column = _only(grid.columns[place], rows)
         if grid.names is None:
             column = column.fill_null("NA")
-        is_text = pa.types.is_string(column.type) or pa.types.is_dictionary(column.type)
-        cells[name] = pd.array(column.cast(pa.string()), "str") if is_text else pd.arrays.ArrowExtensionArray(column)
+        cells[name] = pd.array(column, "str") if column.type == pa.string() else pd.arrays.ArrowExtensionArray(column)
     return pd.DataFrame(cells, copy=False)

@@ -64,13 +64,15 @@ class ColumnReading:
         return pc.coalesce(new.take(pc.index_in(texts, old)), texts)
 
     def _category(self, cells: Cells) -> pd.Categorical:
-        labels = self.labels(cells)
-        found = labels.drop_null().unique()
-        levels = found.take(level_order(found))
+        labels = self.labels(cells).dictionary_encode()
+        order = level_order(labels.dictionary)
+        levels, places = labels.dictionary.take(order), np.argsort(order)
         if self.levels:
             levels = pa.concat_arrays([pa.array(self.levels), levels]).unique()
-        codes = cells.by_row(pc.index_in(labels, levels).fill_null(-1).to_numpy())
-        return pd.Categorical.from_codes(codes, pd.Index(levels, dtype="str"), self.ordered, validate=False)
+            places = pc.index_in(labels.dictionary, levels).to_numpy()
+        codes = np.append(places, -1).astype(np.int32).take(labels.indices.fill_null(-1).to_numpy())
+        index = pd.Index(levels, dtype="str")
+        return pd.Categorical.from_codes(cells.by_row(codes), index, self.ordered, validate=False)
 
 
 @dataclass(frozen=True, slots=True)

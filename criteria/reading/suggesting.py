@@ -15,7 +15,7 @@ from criteria.reading.cells import Cells, among, mask, matching
 from criteria.reading.dates import DateForm, SpanForm
 from criteria.reading.grid import Grid
 from criteria.reading.kinds import Guess, guess_kind, strays, unread
-from criteria.reading.labels import BLANKS, DOUBTFUL, match_labels, spellings
+from criteria.reading.labels import BLANKS, DOUBTFUL, MISSING_AMONG_NUMBERS, match_labels, spellings
 from criteria.reading.numbers import PLAIN, NumberForm, suspect_code
 from criteria.reading.repairs import Change, MarkMissing, MergeLabels, ReadAs, ReadOtherwise, Reread, Trim
 from criteria.reading.replay import ColumnReading, ValueForm
@@ -211,9 +211,9 @@ class Adviser:
             on = self._offer(column, "trim", Trim(), "Some cells are padded.", start, values=padded, routine=True)
             reading = Trim().onto(reading, on)
         texts = cells.texts if reading.trim else cells.saved
-        short = texts.filter(pc.less_equal(pc.binary_length(texts), 7)).unique().to_pylist()
+        worded = texts.filter(among(pc.ascii_lower(texts), list(MISSING_AMONG_NUMBERS))).unique().to_pylist()
         words: dict[str, list[str]] = {"blank": [], "words": [], "code": []}
-        for text in (text for text in short if text not in reading.levels):
+        for text in (text for text in worded if text not in reading.levels):
             if text in BLANKS:
                 words["blank"].append(text)
             elif text.lower() in DOUBTFUL:

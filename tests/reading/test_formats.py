@@ -276,6 +276,12 @@ def test_a_statistics_package_declares_kinds_and_levels(tmp_path, ending, option
         read_table((tmp_path / "table").read_bytes()[:500])
 
 
+def test_a_narrow_float_keeps_its_short_spelling():
+    frame = pd.DataFrame({"x": [5.1, 0.2]}, dtype="float32")
+    for raw in (frame.to_parquet(), saved(lambda file: frame.to_stata(file, write_index=False))):
+        assert read_table(raw).frame["x"].tolist() == [5.1, 0.2]
+
+
 @pytest.mark.parametrize("wrap", ["{}", '{{"data": {}, "page": 1}}', "lines"])
 def test_json_records_are_a_table(wrap):
     records = FRAME.to_json(orient="records", date_format="iso", lines=wrap == "lines")
