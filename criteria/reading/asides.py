@@ -6,7 +6,7 @@ from itertools import dropwhile, takewhile
 
 import numpy as np
 
-from criteria.reading.cells import Cells, matching
+from criteria.reading.cells import ColumnCells, matching
 from criteria.reading.kinds import number_guess
 from criteria.reading.numbers import NUMBER
 from criteria.reading.rows import Rows, is_value, is_word
@@ -128,7 +128,7 @@ class _Figures:
         for at, text in self.rows.entries(int(self.body[place])).items():
             if at in self.rows.typed and NUMBER.fullmatch(text):
                 if at not in self._columns:
-                    cells = Cells(self.rows.grid.columns[at].take(self.body))
+                    cells = ColumnCells(self.rows.grid.columns[at].take(self.body))
                     self._columns[at] = cells.by_row(cells.read(number_guess(cells).form))
                 parts, figure = self._columns[at][since:place][self.is_part[since:place]], self._columns[at][place]
                 parts = parts[np.isfinite(parts)]

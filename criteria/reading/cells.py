@@ -14,7 +14,7 @@ SAMPLE_CELLS = 24
 _BARE_NUMBERS = re.compile(r" *(?:-?\d++(?:\.\d++)?(?:[eE][-+]?\d+)? +)+")
 
 
-class Cells:
+class ColumnCells:
     """Row i holds `saved[codes[i]]`, which is `texts[codes[i]]` once trimmed, so work is done once for each value.
 
     Finding the distinct values of measurements costs more than it saves. They have a value for each row, and no codes.
@@ -38,9 +38,9 @@ class Cells:
         if self.codes is not None or "" in self.sample:
             self.sample = subset(self.texts, lengths(self.texts) > 0)[:SAMPLE_CELLS].to_pylist()
 
-    def as_labels(self) -> "Cells":
+    def as_labels(self) -> "ColumnCells":
         """The same column as text, with each value once."""
-        return self if self.codes is not None else Cells(as_text(self.saved), distinct=True)
+        return self if self.codes is not None else ColumnCells(as_text(self.saved), distinct=True)
 
     def read(self, form: Any) -> np.ndarray:
         """Each value in this form; NaN where it does not fit. A value that was stored with its type stays as it is."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from criteria.reading.cells import Cells, among, characters, matching
+from criteria.reading.cells import ColumnCells, among, characters, matching
 from criteria.reading.dates import DATE, LAYOUTS, SPAN, SPANS, DateForm, SpanForm, layouts_in
 from criteria.reading.labels import BLANKS, MISSING_AMONG_NUMBERS, TruthForm
 from criteria.reading.numbers import NUMBER, PLAIN, NumberForm, dress_of, why_codes
@@ -32,7 +32,7 @@ class Guess:
     """Whether the cells prove a decimal comma, or that the day is first; False if they prove the opposite."""
 
 
-def guess_kind(cells: Cells, kind: str | None = None) -> Guess | None:
+def guess_kind(cells: ColumnCells, kind: str | None = None) -> Guess | None:
     """The best form for a column of text, or the best of this kind. None if it holds labels."""
     if kind == "date":
         tries = [_date_guess, _span_guess]
@@ -51,7 +51,7 @@ def guess_kind(cells: Cells, kind: str | None = None) -> Guess | None:
     return best
 
 
-def unread(cells: Cells, form: ValueForm) -> np.ndarray:
+def unread(cells: ColumnCells, form: ValueForm) -> np.ndarray:
     """The values that are written, and do not fit the form."""
     failed = np.isnan(cells.read(form))
     if failed.any():
@@ -59,7 +59,7 @@ def unread(cells: Cells, form: ValueForm) -> np.ndarray:
     return failed
 
 
-def strays(cells: Cells, form: ValueForm) -> np.ndarray:
+def strays(cells: ColumnCells, form: ValueForm) -> np.ndarray:
     """The values that neither fit the form nor are words for missing."""
     failed = unread(cells, form)
     if failed.any():
@@ -67,7 +67,7 @@ def strays(cells: Cells, form: ValueForm) -> np.ndarray:
     return failed
 
 
-def _judged(cells: Cells, guess: Guess) -> Guess | None:
+def _judged(cells: ColumnCells, guess: Guess) -> Guess | None:
     """The guess as it stands if any text among the values is a slip, and not an answer of its own."""
     if (valid := ~np.isnan(cells.read(guess.form))).all():
         return guess
@@ -89,7 +89,7 @@ def _judged(cells: Cells, guess: Guess) -> Guess | None:
     return replace(guess, start="ask" if mostly else "off", doubt=doubt)
 
 
-def _either(cells: Cells, usual: ValueForm, other: ValueForm, mixed: Guess) -> Guess:
+def _either(cells: ColumnCells, usual: ValueForm, other: ValueForm, mixed: Guess) -> Guess:
     """Of two forms, the one that the cells prove. `mixed` is for a column in which each is proven somewhere."""
     first, second = ~np.isnan(cells.read(usual)), ~np.isnan(cells.read(other))
     only_first, only_second = cells.count(first & ~second), cells.count(second & ~first)
@@ -101,7 +101,7 @@ def _either(cells: Cells, usual: ValueForm, other: ValueForm, mixed: Guess) -> G
     return Guess(usual, other=None if are_alike else other)
 
 
-def number_guess(cells: Cells) -> Guess:
+def number_guess(cells: ColumnCells) -> Guess:
     form, text = dress_of(cells), characters(cells.texts).tobytes()
     if form == PLAIN and b"," not in text and ONLY_A_POINT.search("\n".join(cells.sample)):
         return Guess(PLAIN, proves=False)
@@ -119,7 +119,7 @@ def number_guess(cells: Cells) -> Guess:
     return replace(guess, start="ask", doubt=doubt, proves=None) if doubt else guess
 
 
-def _number_doubt(cells: Cells, form: NumberForm, text: bytes) -> str:
+def _number_doubt(cells: ColumnCells, form: NumberForm, text: bytes) -> str:
     """Why cells that can be read as numbers may as well be labels."""
 
     def example(pattern: str) -> str:
@@ -141,7 +141,7 @@ def _number_doubt(cells: Cells, form: NumberForm, text: bytes) -> str:
     return ""
 
 
-def _date_guess(cells: Cells) -> Guess:
+def _date_guess(cells: ColumnCells) -> Guess:
     layouts = layouts_in(cells.texts, LAYOUTS)
     if "mdy" not in layouts:
         return Guess(DateForm(layouts))
@@ -150,7 +150,7 @@ def _date_guess(cells: Cells) -> Guess:
     return _either(cells, DateForm(layouts), DateForm(day_first), Guess(DateForm((*layouts, "dmy")), "ask", mixed))
 
 
-def _span_guess(cells: Cells) -> Guess:
+def _span_guess(cells: ColumnCells) -> Guess:
     layouts = layouts_in(cells.texts, SPANS)
     if {"clock", "h.m.s"}.issuperset(layouts):
         return Guess(SpanForm("time", layouts))

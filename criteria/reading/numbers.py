@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.cells import Cells, characters, ends_in_digit, mask, matching, offsets, subset
+from criteria.reading.cells import ColumnCells, characters, ends_in_digit, mask, matching, offsets, subset
 
 # Ł is the byte of £ in the Central European code page, which a file with no other accents can be taken for.
 SIGN = r"%|[A-Z]{0,2}\$|[€£Ł¥₹₩₽₺₪₫฿¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?|zł|Kč"
@@ -105,7 +105,7 @@ def _floats(texts: pa.Array, decimal: str) -> np.ndarray:
     return np.frombuffer(texts.cast(pa.float64()).buffers()[1], np.float64, len(texts))
 
 
-def dress_of(cells: Cells) -> NumberForm:
+def dress_of(cells: ColumnCells) -> NumberForm:
     """The signs, unit, multiples and accountant's minus that a column's numbers come with."""
     rest = np.isnan(cells.read(PLAIN))
     if not rest.any():
@@ -128,7 +128,7 @@ def dress_of(cells: Cells) -> NumberForm:
     return NumberForm(".", tuple(sorted(signs, key=lambda sign: (-len(sign), sign))), multiples, accounting)
 
 
-def why_codes(cells: Cells, numbers: np.ndarray) -> str:
+def why_codes(cells: ColumnCells, numbers: np.ndarray) -> str:
     """Why these whole numbers would lose something as numbers, if they would."""
     texts = subset(cells.texts, ~np.isnan(numbers))
     padded = texts.filter(pc.starts_with(texts, "0"))
@@ -141,7 +141,7 @@ def why_codes(cells: Cells, numbers: np.ndarray) -> str:
     return ""
 
 
-def suspect_code(cells: Cells, numbers: np.ndarray) -> float | None:
+def suspect_code(cells: ColumnCells, numbers: np.ndarray) -> float | None:
     """A repeated smallest or largest value that looks like a code for missing, and lies apart from the rest."""
     for code in (np.fmin.reduce(numbers), np.fmax.reduce(numbers)):
         if not re.fullmatch(r"-?99+(\.9+)?|-[19]|-[1-9]00+|-(777+|888+)", f"{code:.15g}"):

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from criteria.errors import InputError
 from criteria.formats import plural
-from criteria.reading.cells import Cells
+from criteria.reading.cells import ColumnCells
 from criteria.reading.grid import Grid, OnStep, check_size, each_column
 from criteria.reading.labels import match_labels, sorted_levels
 from criteria.reading.layout import HEADER_ONLY, Layout, find_layout
@@ -103,7 +103,7 @@ def _examined(grid: Grid, layout: Layout, rows: np.ndarray, found: Suggestions, 
 
     def examined(named: tuple[int, tuple[int, str]]) -> Column:
         position, (place, name) = named
-        cells = Cells(_only(grid.columns[place], rows))
+        cells = ColumnCells(_only(grid.columns[place], rows))
         declared, replayed = layout.declared.get(place), earlier.get(name)
         reading = replayed or declared
         if replayed and declared and declared.form and replayed.form:

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from criteria.errors import InputError
 from criteria.formats import shortened
-from criteria.reading.cells import Cells, among
+from criteria.reading.cells import ColumnCells, among
 from criteria.reading.dates import DateForm, SpanForm
 from criteria.reading.labels import BLANKS, TruthForm, level_order
 from criteria.reading.numbers import LARGEST_EXACT, NumberForm
@@ -44,7 +44,7 @@ class ColumnReading:
         """number, date, time, duration, boolean or category."""
         return self.form.kind if self.form else "category"
 
-    def values(self, cells: Cells) -> Any:
+    def values(self, cells: ColumnCells) -> Any:
         if self.form is None:
             return self._category(cells.as_labels())
         values = cells.read(self.form)
@@ -54,7 +54,7 @@ class ColumnReading:
             return pd.arrays.BooleanArray(cells.by_row(values == 1), cells.by_row(np.isnan(values)))
         return np.require(cells.by_row(_narrowed(values) if self.kind == "number" else values), requirements="W")
 
-    def labels(self, cells: Cells) -> pa.Array:
+    def labels(self, cells: ColumnCells) -> pa.Array:
         """The label for each value of the cells, or null."""
         texts = cells.texts if self.trim else cells.saved
         texts = pc.if_else(among(texts, ["", *self.missing]), None, texts)
@@ -63,7 +63,7 @@ class ColumnReading:
         old, new = map(pa.array, zip(*self.merges, strict=True))
         return pc.coalesce(new.take(pc.index_in(texts, old)), texts)
 
-    def _category(self, cells: Cells) -> pd.Categorical:
+    def _category(self, cells: ColumnCells) -> pd.Categorical:
         labels = self.labels(cells).dictionary_encode()
         order = level_order(labels.dictionary)
         levels, places = labels.dictionary.take(order), np.argsort(order)

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from criteria.errors import InputError
 from criteria.formats import exact, listed, plural
-from criteria.reading.cells import Cells, among, mask, matching
+from criteria.reading.cells import ColumnCells, among, mask, matching
 from criteria.reading.dates import DateForm, SpanForm
 from criteria.reading.grid import Grid
 from criteria.reading.kinds import Guess, guess_kind, strays, unread
@@ -21,8 +21,8 @@ from criteria.reading.repairs import Change, MarkMissing, MergeLabels, ReadAs, R
 from criteria.reading.replay import ColumnReading, ValueForm
 from criteria.reading.table import Start, Suggestions, first_few, quoted
 
-TICKS = r"[1-9](?:,[1-9])*|[1-9](?:,[1-9])*,1\d"
-"""The answer to "tick all that apply"."""
+TICKS = r"(?:[1-9]|1[0-2])(?:,(?:[1-9]|1[0-2]))*|\D*"
+"""The answer to "tick all that apply", or a gap."""
 TWO_PARTS = r"\d+:\d\d|\D*"
 
 
@@ -32,7 +32,7 @@ class Column:
 
     position: int
     place: int
-    cells: Cells
+    cells: ColumnCells
     reading: ColumnReading
     kind: str | None
     """The user's choice."""
@@ -61,6 +61,7 @@ class Adviser:
         self.grid, self.rows, self.found = grid, rows, found
         sure = [(column, column.guess) for column in columns if column.guess and column.guess.start == "on"]
         self.comma = _agreed(guess for column, guess in sure if guess.form.kind == "number" and not _are_ticks(column))
+        self.has_points = any(guess.proves is False for _, guess in sure if guess.form.kind == "number")
         self.day_first = _agreed(guess for _, guess in sure if guess.form.kind == "date")
         self.missing_words: set[str] = set()
         for column, guess in sure:
@@ -71,7 +72,7 @@ class Adviser:
         form = column.reading.form
         if form and column.cells.is_text:
             form = self._given(column, form)
-        elif not form and not (column.is_replayed and not column.kind):
+        elif not form and (column.kind or not column.is_replayed):
             form = self._guessed(column)
         if form is None:
             column.cells = column.cells.as_labels()
@@ -100,9 +101,12 @@ class Adviser:
             sentences.append(f"Words that count as missing: {first_few(cells.distinct(changed & ~stray))}.")
         if isinstance(form, NumberForm) and (form.signs or form.multiples or form.accounting):
             changed = changed | matching(cells.texts, r".*(?:[^-+\d.,'’ ].*|\d-)")
-            sentences += [f"The numbers are as written, without {listed(form.signs, 'or')}."] if form.signs else []
-            sentences += ["K, M and B stand for thousands, millions and billions."] if form.multiples else []
-            sentences += ["Brackets, or a minus at the end, mark negative numbers."] if form.accounting else []
+            dress = {
+                f"The numbers are as written, without {listed(form.signs, 'or')}.": form.signs,
+                "K, M and B stand for thousands, millions and billions.": form.multiples,
+                "Brackets, or a minus at the end, mark negative numbers.": form.accounting,
+            }
+            sentences += [sentence for sentence, applies in dress.items() if applies]
         if form.kind == "date" and matching(cells.texts, r".*:\d\d.*(?:[-+][\d:]+|[A-Z]{2}T)").any():
             sentences.append("Times with an offset are given in UTC.")
         return sentences, cells.count(changed), bool(stray.any())
@@ -152,17 +156,13 @@ class Adviser:
         """The guess, with the doubts that the file's format and its other columns raise."""
         cells, form, stored = column.cells, guess.form, self.grid.stored_numbers
         if column.is_declared and not column.kind:
-            is_open = (
-                guess.start == "on"
-                and self.found.reading.format != "text"
-                and not column.reading.levels
-                and cells.sample
-            )
+            has_levels = self.found.reading.format == "text" or column.reading.levels
+            is_open = guess.start == "on" and cells.sample and not has_levels
             return replace(guess, start="off", doubt="The file declares it as text." if is_open else "")
         if guess.start != "on" or not isinstance(form, NumberForm):
             return guess
         if form.decimal == "," and self.found.options.decimal != "," and not self.comma:
-            signs = [self.comma is False, self.found.reading.delimiter == ",", _are_ticks(column)]
+            signs = [self.has_points, self.found.reading.delimiter == ",", _are_ticks(column)]
             if sum(signs) > 1 or (self.found.options.decimal and any(signs)):
                 example = cells.distinct(matching(cells.texts, ".*,.*"))[:1]
                 return replace(guess, start="ask", doubt=f"{first_few(example)} may be a decimal number, or a list.")
@@ -192,7 +192,8 @@ class Adviser:
             setting, values, known = "day_first", (False, True), self.day_first
             habit = "." in example[:3] or semicolons or bool(self.comma)
             spelled = _spelled(usual[at]), _spelled(other[at])
-        guessed, chosen = habit if known is None else known, getattr(self.found.options, setting)
+        guessed = habit if known is None else known
+        chosen = getattr(self.found.options, setting)
         taken = guessed if chosen is None else chosen == values[1]
         wording = "", "", f"Read it as {spelled[guessed]}", f"Read it as {spelled[not guessed]}"
         change = Reread(setting, values[not guessed], values[guessed], wording)
@@ -259,11 +260,8 @@ class Adviser:
 
 
 def _are_ticks(column: Column) -> bool:
-    """Whether every cell could be a list of options, in rising order."""
-    if column.guess is None or not column.guess.proves or not matching(column.cells.texts, f"{TICKS}|").all():
-        return False
-    lists = ([*map(int, text.split(","))] for text in column.cells.texts.unique().to_pylist() if text)
-    return all(options == sorted(set(options)) for options in lists)
+    """Whether every cell of a column with decimal commas could as well be a list of options."""
+    return bool(column.guess and column.guess.proves and matching(column.cells.texts, TICKS).all())
 
 
 def _agreed(guesses: Iterable[Guess]) -> bool | None:

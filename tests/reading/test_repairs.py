@@ -154,6 +154,7 @@ def test_the_source_cells_are_those_of_the_kept_rows_untouched():
         (["1", "2-", "2", "3-"], [1, -2, 2, -3]),
         (["(1)", "(2)", "(10)"], [-1, -2, -10]),
         (["1,3", "2", "2,4"], [1.3, 2, 2.4]),
+        (["20,31", "2"], [20.31, 2]),
         (["2E1", "101", "3E2"], [20, 101, 300]),
         (["$5", "€7"], [5, 7]),
         (["5%", "0.3"], [5, 0.3]),
@@ -184,6 +185,10 @@ def test_a_row_that_may_be_data_is_kept_and_asked_about(text):
     (question,) = (repair for repair in questions(table) if repair.rows)
     assert len(table.frame) == text.count("\n") - 1
     assert len(read_table(text.encode(), question.switched(table.options, True)).frame) == len(table.frame) - 1
+
+
+def test_ticked_options_in_a_comma_file_stay_text_in_any_order_and_beside_gaps():
+    assert read(column("3,1", "2", "n/a", "1,12", beside="7")).frame["x"].tolist() == ["3,1", "2", "n/a", "1,12"]
 
 
 def test_subtotals_that_add_up_are_skipped_in_full_rows_too():
