@@ -60,7 +60,8 @@ class Adviser:
     def __init__(self, grid: Grid, rows: np.ndarray, columns: list[Column], found: Suggestions) -> None:
         self.grid, self.rows, self.found = grid, rows, found
         sure = [(column, column.guess) for column in columns if column.guess and column.guess.start == "on"]
-        self.comma = _agreed(guess for column, guess in sure if guess.form.kind == "number" and not _are_ticks(column))
+        sure = [(column, guess) for column, guess in sure if not _are_ticks(column)]
+        self.comma = _agreed(guess for _, guess in sure if guess.form.kind == "number")
         self.has_points = any(guess.proves is False for _, guess in sure if guess.form.kind == "number")
         self.day_first = _agreed(guess for _, guess in sure if guess.form.kind == "date")
         self.missing_words: set[str] = set()
