@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from criteria.errors import InputError
 from criteria.formats import shortened
-from criteria.reading.cells import Cells, among
+from criteria.reading.cells import ColumnCells, among
 from criteria.reading.dates import DateForm, SpanForm
 from criteria.reading.labels import BLANKS, TruthForm, level_order
 from criteria.reading.numbers import LARGEST_EXACT, NumberForm
@@ -44,7 +44,7 @@ class ColumnReading:
         """number, date, time, duration, boolean or category."""
         return self.form.kind if self.form else "category"
 
-    def values(self, cells: Cells) -> Any:
+    def values(self, cells: ColumnCells) -> Any:
         if self.form is None:
             return self._category(cells.as_labels())
         values = cells.read(self.form)
@@ -54,7 +54,7 @@ class ColumnReading:
             return pd.arrays.BooleanArray(cells.by_row(values == 1), cells.by_row(np.isnan(values)))
         return np.require(cells.by_row(_narrowed(values) if self.kind == "number" else values), requirements="W")
 
-    def labels(self, cells: Cells) -> pa.Array:
+    def labels(self, cells: ColumnCells) -> pa.Array:
         """The label for each value of the cells, or null."""
         texts = cells.texts if self.trim else cells.saved
         texts = pc.if_else(among(texts, ["", *self.missing]), None, texts)
@@ -63,14 +63,16 @@ class ColumnReading:
         old, new = map(pa.array, zip(*self.merges, strict=True))
         return pc.coalesce(new.take(pc.index_in(texts, old)), texts)
 
-    def _category(self, cells: Cells) -> pd.Categorical:
-        labels = self.labels(cells)
-        found = labels.drop_null().unique()
-        levels = found.take(level_order(found))
+    def _category(self, cells: ColumnCells) -> pd.Categorical:
+        labels = self.labels(cells).dictionary_encode()
+        order = level_order(labels.dictionary)
+        levels, places = labels.dictionary.take(order), np.argsort(order)
         if self.levels:
             levels = pa.concat_arrays([pa.array(self.levels), levels]).unique()
-        codes = cells.by_row(pc.index_in(labels, levels).fill_null(-1).to_numpy())
-        return pd.Categorical.from_codes(codes, pd.Index(levels, dtype="str"), self.ordered, validate=False)
+            places = pc.index_in(labels.dictionary, levels).to_numpy()
+        codes = np.append(places, -1).astype(np.int32).take(labels.indices.fill_null(-1).to_numpy())
+        index = pd.Index(levels, dtype="str")
+        return pd.Categorical.from_codes(cells.by_row(codes), index, self.ordered, validate=False)
 
 
 @dataclass(frozen=True, slots=True)
