@@ -3,7 +3,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --requirement requirements.txt
 
-.PHONY: run test test-bounds lint bench requirements
+JS_TOOLS := typescript@7.1.2 oxlint@1.100.0
+JS_BIN := .venv/js/node_modules/.bin
+
+.PHONY: run test test-bounds lint lint-js bench requirements
 
 run: .venv/.run
 	$(BIN)/splitscope $(ARGS)
@@ -21,6 +24,11 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The only target that needs Node.js. The painter has no build step: these tools only check it.
+lint-js: .venv/js/.installed
+	$(JS_BIN)/tsc --project tsconfig.json
+	$(JS_BIN)/oxlint --deny-warnings --deny suspicious --disable-unicorn-plugin criteria/explorer/js ui/kit/components
+
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -30,6 +38,10 @@ requirements: .venv/.dev
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+.venv/js/.installed: Makefile | $(BIN)/python
+	npm install --prefix .venv/js --no-save --no-package-lock --no-audit --no-fund --ignore-scripts $(JS_TOOLS)
+	touch $@
 
 .venv/.run: pyproject.toml requirements.txt | $(BIN)/python
 	$(INSTALL) --editable .

@@ -16,9 +16,7 @@ growth.hand_made(view)
 
 widgets.panels(
     "compare_tab",
-    trees=("Side by side", comparing.trees),
-    nodes=("At every node", comparing.opinions),
-    accuracy=("Which predicts better?", comparing.accuracy),
-    stability=("How stable?", comparing.stable),
-    speed=("Which is faster?", comparing.speed),
+    {"stability": "accuracy", "speed": "accuracy"},
+    trees=("Where they disagree", comparing.disagreements),
+    accuracy=("Whether it matters", comparing.consequences),
 )

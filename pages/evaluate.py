@@ -1,7 +1,7 @@
 """Evaluate: how well the tree predicts, and with which settings."""
 
 from criteria.teaching.findings import evaluation_verdict
-from ui.kit import show, widgets
+from ui.kit import show
 from ui.panels.common import growth
 from ui.panels.evaluate import evaluating
 from ui.session import state
@@ -13,10 +13,9 @@ evaluating.caveat(view)
 growth.limits(view)
 growth.hand_made(view)
 
-widgets.panels(
-    "evaluate_tab",
-    scores=("Scores", evaluating.scores),
-    tune=("Find better settings", evaluating.tuning),
-    boost=("What one tree gives up", evaluating.boosting),
-)
+evaluating.scores(view)
 evaluating.division(view)
+show.part("tune", "Find better settings")
+evaluating.tuning(view)
+show.part("boost", "What one tree gives up")
+evaluating.boosting(view)

@@ -1,4 +1,4 @@
-"""Tree: what tree results, and what happens if it splits differently."""
+"""Tree: the whole tree, its regions and a row's way through it, its growth and its pruning."""
 
 from typing import Any
 
@@ -6,16 +6,18 @@ import streamlit as st
 
 from criteria.teaching.summaries import tree_summary
 from criteria.tree.building import after_steps
-from criteria.tree.nodes import NodeId, Path
+from criteria.tree.nodes import NodeId
 from criteria.tree.tree import Tree
 from ui.kit import show, widgets
 from ui.panels.common import growth, node_choice
 from ui.panels.export import take_away
-from ui.panels.tree import cutting_back, mapping, node_details, stepping, tracing
+from ui.panels.tree import cutting_back, mapping, stepping, tracing
 from ui.session import cached, state
 from ui.session.memory import remember
 
 view = state.current_view()
+if view.preferences.tab in ("node", "overrule"):
+    state.go("home")
 tree = cached.tree(view)
 now = stepping.stage(view) if view.preferences.tab == "steps" else None
 
@@ -29,17 +31,12 @@ growth.hand_made(view)
 picture = st.container()
 
 labels = {
-    "node": "This node",
-    "overrule": "Overrule",
+    "regions": "Rows and regions",
     "steps": "Step by step",
     "prune": "Prune",
-    "trace": "Trace a row",
-    "regions": "Regions and importance",
     "export": "Take away",
 }
 panels = {
-    "node": node_details.details,
-    "overrule": node_details.overruling,
     "prune": cutting_back.pruning,
     "regions": mapping.regions,
     "export": take_away.take_away,
@@ -47,15 +44,12 @@ panels = {
 tab, place = widgets.tabs(labels, "tree_tab")
 
 
-def open_node(path: Path) -> None:
-    state.select_node(path)
-    state.change(tab="overrule" if tab == "overrule" else "")
-
-
 def draw(shown: Tree, selected: NodeId | None, **options: Any) -> None:
     with picture:
-        node_choice.viewer(view, shown, selected, open_node, **options)
+        node_choice.viewer(view, shown, selected, **options)
         node_choice.key_to_the_tree(tree, "Click a node; drag to move.")
+        if view.screen.node:
+            node_choice.selection(view)
 
 
 if now:
@@ -64,11 +58,9 @@ if now:
     draw(so_far, framed, steady=True, height=min(110 + 100 * tree.depth, 340))
     with place:
         stepping.rivals(view, now)
-elif tab == "trace":
-    with place:
-        leaf = tracing.tracing(view)
-    draw(tree, leaf, lit=leaf is not None)
 else:
-    draw(tree, cached.node(view))
+    with place:
+        leaf = tracing.tracing(view) if tab == "regions" else None
+    draw(tree, cached.node(view) if leaf is None else leaf, lit=leaf is not None)
     with place:
         panels[tab](view)

@@ -58,7 +58,12 @@ class ClassCards:
         shares = counts[np.arange(len(counts)), quoted] / np.maximum(counts.sum(axis=1), 1e-300)
         groups = zip(rows, answers.tolist(), quoted.tolist(), map(whole_percent, shares.tolist()), strict=True)
         return [
-            {"title": names[answer], "long": f"{rate} {names[k]} of {n:,}", "short": f"{rate} of {_brief(n)}", "mix": mix}
+            {
+                "title": names[answer],
+                "long": f"{rate} {names[k]} of {n:,}",
+                "short": f"{rate} of {_brief(n)}",
+                "mix": mix,
+            }
             for (n, answer, k, rate), mix in zip(groups, self.mixes(outcome, counts, centres), strict=True)
         ]
 

@@ -9,8 +9,8 @@ import numpy as np
 from criteria.explorer.cards import Cards, ClassCards, whole_percent
 from criteria.explorer.focus import Json
 from criteria.formats import shortened
+from criteria.kernels.nodewise import impurities
 from criteria.search.gains import Gains, Tally
-from criteria.search.searcher import impurities
 from criteria.teaching.verdicts import most_separated
 
 _SHARES = np.linspace(0, 1, 201)
@@ -87,7 +87,9 @@ class Chords:
         """What all the plots share. `spans` keep a small gain from being zoomed until it looks large."""
         panel: Json = {
             "criteria": list(self.curved),
-            "spans": [max(max(one.gain for one in gains.candidates[c]) / self.units[i], 0.002) for i, c in self.curved.items()],
+            "spans": [
+                max(max(one.gain for one in gains.candidates[c]) / self.units[i], 0.002) for i, c in self.curved.items()
+            ],
         }
         if len(self.data.classes) == 2:
             mixes = np.column_stack([_SHARES, 1 - _SHARES])[:, :: -1 if self.shown else 1]

@@ -5,23 +5,22 @@ import re
 from pathlib import Path
 
 _FOLDER = Path(__file__).with_name("js")
-_IMPORT = re.compile(r'^import [^;]*? from "\./([\w.]+)";\n', re.MULTILINE)
-_ASIDE = re.compile(r"(?ms)^ *(?://[^\n]*|/\*\*.*?\*/)\n|^ +")
+_IMPORT = re.compile(r'^import [^;]*? from "[\w./]*/(\w+\.js)";\n', re.MULTILINE)
+_ASIDE = re.compile(r"(?ms)^ *//[^\n]*\n|/\*\*.*?\*/|^ +")
 
 
-def _in_order(name: str, found: dict[str, str]) -> dict[str, str]:
-    if name not in found:
-        source = (_FOLDER / name).read_text(encoding="utf-8")
-        for imported in _IMPORT.findall(source):
-            _in_order(imported, found)
-        found[name] = _IMPORT.sub("", source)
-    return found
+def _after_its_imports(source: str, seen: set[str]) -> str:
+    before = ""
+    for name in _IMPORT.findall(source):
+        if name not in seen:
+            seen.add(name)
+            before += _after_its_imports((_FOLDER / name).read_text(encoding="utf-8"), seen)
+    return before + _IMPORT.sub("", source)
 
 
-@functools.cache
-def script(name: str = "explorer.js") -> str:
-    """A module after those that it imports, as one module. No two of them may declare the same name."""
-    return _ASIDE.sub("", "\n".join(_in_order(name, {}).values()))
+def linked(source: str = 'import { Explorer } from "./explorer.js";\n') -> str:
+    """A host's module after those of the painter that it imports, as one module. No two may declare the same name."""
+    return _ASIDE.sub("", _after_its_imports(source, set()))
 
 
 @functools.cache

@@ -34,7 +34,9 @@ class NumberLine:
         bests = (gains.of(criterion, split.feature.name) for criterion in gains.criteria)
         self.bests = [best.tally.split if best.tally and best.gain > 0 else None for best in bests]
         self.n_thresholds = int(np.count_nonzero(line.values[1:] != line.values[:-1]))
-        stops: dict[int, Split] = {cut: Threshold(line.feature, line.threshold(cut), self.missing) for cut in self._cuts()}
+        stops: dict[int, Split] = {
+            cut: Threshold(line.feature, line.threshold(cut), self.missing) for cut in self._cuts()
+        }
         if self.missing == 1:
             stops[len(line.values)] = Presence(line.feature)
         own = focus.own
@@ -102,7 +104,9 @@ class NumberLine:
         made = cards.of(data.outcome, sizes[filled].tolist(), counts, line.centre)
         bars = zip(filled.tolist(), made, means, strict=True)
         return picture | {
-            "bars": [{"at": at, "rows": int(sizes[at]), "mix": c["mix"], "about": c["long"], "mean": m} for at, c, m in bars]
+            "bars": [
+                {"at": at, "rows": int(sizes[at]), "mix": c["mix"], "about": c["long"], "mean": m} for at, c, m in bars
+            ]
         }
 
     def _curves(self, made: list[Json]) -> Json:

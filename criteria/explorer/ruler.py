@@ -48,7 +48,9 @@ def _crowd(sample: np.ndarray, lowest: float, highest: float) -> tuple[float, fl
     if sample[len(sample) // 4] == sample[3 * len(sample) // 4]:
         sample = np.unique(sample)
     first, lower, upper, last = (float(sample[int(share * (len(sample) - 1))]) for share in (0.08, 0.25, 0.75, 0.92))
-    inside = sample[(sample >= min(lower - 2 * (upper - lower), first)) & (sample <= max(upper + 2 * (upper - lower), last))]
+    inside = sample[
+        (sample >= min(lower - 2 * (upper - lower), first)) & (sample <= max(upper + 2 * (upper - lower), last))
+    ]
     low, high = float(inside[0]), float(inside[-1])
     if low == high:
         return lowest, highest

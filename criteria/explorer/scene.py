@@ -51,6 +51,8 @@ WORDS = {
     "curves": "The gain is the gap under the curve",
     "parent": "this node",
     "children": "its branches",
+    "left": "L",
+    "right": "R",
     "gap": "gain",
     "save": "Save this picture",
 }

@@ -17,13 +17,29 @@ _LEAVES_AT_EACH_ZOOM = (2, 4, 8, 16, 32)
 _MOST_PEEKS = 3
 
 
+def _centred(parents: tuple[int, ...], places: np.ndarray) -> np.ndarray:
+    """Graphviz is content with a parent anywhere above its children. This slides it to their middle, as far as its
+    neighbours allow. Nodes are numbered breadth first."""
+    ranks, above = [0], np.array(parents)
+    for parent in parents[1:]:
+        ranks.append(ranks[parent] + 1)
+    for rank in reversed(range(ranks[-1])):
+        row = [node for node, own in enumerate(ranks) if own == rank]
+        for node in (*row, *reversed(row)):
+            if len(children := places[above == node]):
+                least = places[node - 1] + 1 if node > row[0] else -np.inf
+                most = places[node + 1] - 1 if node < row[-1] else np.inf
+                places[node] = min(max((children[0] + children[-1]) / 2, least), most)
+    return places
+
+
 @functools.lru_cache(maxsize=512)
 def _laid_out(parents: tuple[int, ...]) -> tuple[float, ...]:
     """Each node's middle, in widths of a card. Only the shape counts, so most clicks find theirs here."""
     edges = "".join(f"{parent}->{child};" for child, parent in enumerate(parents) if child)
     look = 'ordering=out;nodesep=0.1;splines=none;node[shape=box,width=0.9,fixedsize=true,label=""];'
     found = across(f"digraph{{{look}0;{edges}}}")
-    places = np.array([found[str(node)] for node in range(len(parents))])
+    places = _centred(parents, np.array([found[str(node)] for node in range(len(parents))]))
     return tuple((places - places.min() + 0.5).round(3).tolist())
 
 

@@ -9,9 +9,10 @@ from criteria.explorer.curves_panel import Chords
 from criteria.explorer.focus import Focus, Json
 from criteria.figures.excerpts import MOST_BRANCHES
 from criteria.formats import rounded, shortened
+from criteria.kernels.nodewise import impurities
 from criteria.measures.criterion import Criterion
 from criteria.search.gains import Gains
-from criteria.search.searcher import Searcher, impurities
+from criteria.search.searcher import Searcher
 from criteria.search.splits import Split
 from criteria.search.sweep import score_pairs
 
@@ -38,7 +39,9 @@ def _scores(gains: Gains, tried: Tried) -> tuple[dict[Criterion, np.ndarray], np
         found = {c: score_pairs(tried.searcher, c, gains.constraints, tried.rows, tried.counts) for c in gains.criteria}
         return {criterion: scores for criterion, (scores, _) in found.items()}, found[gains.criteria[0]][1]
     shape = gains.data.task, len(gains.data.classes), tried.rows.shape[1]
-    scores = {c: np.array([0.0 if c.obstacle(*shape) else c.gain(s) for s in tried.sums], float) for c in gains.criteria}
+    scores = {
+        c: np.array([0.0 if c.obstacle(*shape) else c.gain(s) for s in tried.sums], float) for c in gains.criteria
+    }
     return scores, tried.rows.min(axis=1) >= gains.constraints.min_rows
 
 

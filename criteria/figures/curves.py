@@ -37,7 +37,6 @@ def impurity_curves(
     nats: bool = False,
     mark: float | None = None,
     class_name: str = "one class",
-    height: int = 380,
 ) -> go.Figure:
     """Two-class impurity against the share p of one class. `mark` draws a line at one share."""
     traces = []
@@ -54,7 +53,7 @@ def impurity_curves(
             "annotations": [label | {"xanchor": "left" if mark < 0.5 else "right"}],
         }
     y = axis("Impurity", rangemode="tozero")
-    return figure(traces, height, xaxis=_share_axis(class_name), yaxis=y, hovermode="x unified", **marks)
+    return figure(traces, 380, xaxis=_share_axis(class_name), yaxis=y, hovermode="x unified", **marks)
 
 
 def against_the_rest(sums: np.ndarray, position: int) -> np.ndarray:
@@ -105,7 +104,7 @@ def gain_gap(
         )
     )
     y, margin = axis(range=[-0.05 * curve.max(), 1.15 * curve.max()]), {"l": 0, "r": 14, "t": 4, "b": 0}
-    return figure(traces, 280, xaxis=_share_axis(class_name), yaxis=y, showlegend=False, margin=margin)
+    return figure(traces, 230, xaxis=_share_axis(class_name), yaxis=y, showlegend=False, margin=margin)
 
 
 def _points(x: object, y: object, name: str, **more: object) -> Part:

@@ -18,6 +18,7 @@ from criteria.tree.tree import Tree
 INK = "#1F2430"
 MOST_LEAVES_IN_A_PICTURE = 256
 _MOST_WIDE_LEAVES = 9
+_LONGEST_TEXT = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +58,11 @@ def _tooltip(tree: Tree, node: Node, condition: str) -> str:
     return graphviz.nohtml(_label_text(shortened(f"{condition}. {rows}. {does}.", 3000).replace("\\", "\\\\")))
 
 
-def _lines(text: str, width: int, most: int = 3) -> list[str]:
-    """Lines break at spaces and after underscores, and inside a word only if it is far too long."""
-    lines = [""]
-    for word in re.findall(rf"[^\s_]{{0,{width + 6}}}[\s_]*", shortened(text, max(width, 16) * most)):
+def _lines(text: str, width: int) -> list[str]:
+    """Lines break at spaces and after underscores. Long text gets wider lines, so that it stays a block."""
+    text = shortened(text, _LONGEST_TEXT)
+    width, lines = max(width, round(2.8 * len(text) ** 0.5 + 2) if len(text) > 16 else len(text)), [""]
+    for word in re.findall(rf"[^\s_]{{0,{width + 6}}}[\s_]*", text):
         if lines[-1] and len(lines[-1]) + len(word.rstrip()) > width:
             lines.append("")
         lines[-1] += word
@@ -103,7 +105,7 @@ def _title(tree: Tree, node: Node) -> str:
 
 
 def _card(tree: Tree, node: Node, folded: int, style: Style) -> str:
-    title = _lines(_title(tree, node), 10 if style.narrow else 16, 2)
+    title = _lines(_title(tree, node), 10 if style.narrow else 16)
     title[0] = title[0] if isinstance(node, Fork) else f"→ {title[0]}"
     by_hand = node.by_hand if isinstance(node, Fork) else node.stop == Stop.BY_HAND
     details = [plural(node.rows, "row")]

@@ -16,6 +16,7 @@ from criteria.teaching.phrases import named, say
 
 STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 MOST_FEATURES = 40
+_MOST_DOTS = 100
 
 
 def swatch(position: int, name: str) -> Markup:
@@ -38,6 +39,24 @@ def legend(classes: Sequence[str], counts: Sequence[float] | None = None) -> Mar
 def class_bar(counts: Sequence[float] | np.ndarray) -> Markup:
     parts = (say('<i style="flex:{};background:{}"></i>', float(n), class_colour(k)) for k, n in enumerate(counts) if n)
     return say('<span class="ss-bar" aria-hidden="true">{}</span>', Markup().join(parts))
+
+
+def _group_of_rows(counts: np.ndarray, classes: Sequence[str], as_dots: bool) -> Markup:
+    marks = class_bar(counts)
+    if as_dots:
+        dots = (
+            say('<i class="ss-dot-{}" style="background:{}"></i>', k, class_colour(k)) * int(n)
+            for k, n in enumerate(counts)
+        )
+        marks = say('<span class="ss-dots" aria-hidden="true">{}</span>', Markup().join(dots))
+    words = ", ".join(f"{amount(count)}\N{NO-BREAK SPACE}{name}" for count, name in zip(counts, classes, strict=True))
+    return say('<div style="flex-grow:{}">{}<small>{}</small></div>', float(counts.sum()), marks, words)
+
+
+def split_as_rows(name: str, counts: np.ndarray, classes: Sequence[str]) -> Markup:
+    """A box for each branch, with a dot for each row, or a bar if they are too many."""
+    boxes = (_group_of_rows(branch, classes, counts.sum() <= _MOST_DOTS) for branch in counts)
+    return say('<div class="ss-branches"><b>{}</b>{}</div>', name, Markup().join(boxes))
 
 
 def _badges(candidate: Candidate) -> Markup:

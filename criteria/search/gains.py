@@ -62,7 +62,7 @@ class Candidate:
             "best": self.winner and self.gain > 0,
             "tie": self.tied and self.gain > 0,
             "approximate": self.approximate,
-            "below average": not self.eligible and self.tally is not None,
+            f"below-average {(self.criterion.cut_by or self.criterion).name} gain": not self.eligible and self.tally is not None,
         }
         return [mark for mark, applies in marks.items() if applies]
 

@@ -59,7 +59,28 @@ def node_summary(tree: Tree, node: Node) -> Markup:
         )
     how = " by hand" if node.by_hand else ""
     words = strong(node.split.text(5)), rounded(node.gain), named(tree.criterion, False)
-    return say("This node is split{} on {}, which gains {} under {}.", how, *words)
+    said = say("This node is split{} on {}, which gains {} under {}.", how, *words)
+    return _why_twins(tree, node) or said
+
+
+def _why_twins(tree: Tree, fork: Fork) -> Markup | None:
+    """A split looks pointless if all its branches are leaves that predict one class."""
+    children = list(fork.children)
+    if not tree.classes or fork.by_hand or tree.n_children[children].any() or np.ptp(tree.answers[children]):
+        return None
+    answer, criterion = strong(tree.answer_text(children[0])), named(tree.criterion, False)
+    if fork.gain <= 0:
+        return say("Every leaf says {}. The split gains nothing, and is made because zero gains are allowed.", answer)
+    shares = tree.shares[children, int(tree.answers[children[0]])]
+    template = "{} leaves say {}, but one is surer ({} against {}), and {} rewards that."
+    return say(
+        template,
+        "Both" if len(children) == 2 else "All its",
+        answer,
+        percent(shares.max()),
+        percent(shares.min()),
+        criterion,
+    )
 
 
 def trace(tree: Tree, values: Mapping[str, float], leaf: int) -> list[Markup]:

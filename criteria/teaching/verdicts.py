@@ -68,14 +68,14 @@ def verdict(gains: Gains) -> Markup:
 
 def _fewest_mistakes(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]:
     wrong = (sums.sum(axis=1) - sums.max(axis=1)).sum()
-    return -wrong, say("leaves the fewest rows outside their branch’s majority ({})", amount(wrong))
+    return -wrong, say("gets the fewest rows wrong ({}) if each branch guesses its most common class", amount(wrong))
 
 
 def _purest_branch(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]:
     shares = sums / sums.sum(axis=1, keepdims=True)
     branch = np.lexsort((sums.sum(axis=1), shares.max(axis=1)))[-1]
     share, size, name = shares[branch].max(), sums[branch].sum(), classes[shares[branch].argmax()]
-    words = say("makes the purest branch ({} {} of {})", percent(share), name, plural(size, "row"))
+    words = say("makes the purest branch ({}, {} of them {})", plural(size, "row"), percent(share), name)
     return share + (share == 1) * size, words
 
 
@@ -89,7 +89,7 @@ def most_separated(sums: np.ndarray) -> tuple[int, float, float]:
 def _widest_gap(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]:
     k, low, high = most_separated(sums)
     return high - low, say(
-        "pulls the branches furthest apart ({} against {} {})", percent(low), percent(high), classes[k]
+        "makes the branches most unlike ({} {} in one, {} in another)", percent(low), classes[k], percent(high)
     )
 
 
@@ -99,8 +99,10 @@ def _most_even(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]
 
 
 def _plainly(sums: np.ndarray, classes: Sequence[str]) -> Markup:
-    parts = (say("{} {} of {}", percent(b.max() / b.sum()), classes[b.argmax()], plural(b.sum(), "row")) for b in sums)
-    return say("weighs purity against branch size ({})", joined(parts, most=3))
+    parts = (
+        say("{} that are {} {}", plural(b.sum(), "row"), percent(b.max() / b.sum()), classes[b.argmax()]) for b in sums
+    )
+    return say("makes branches that are both large and less mixed ({})", joined(parts, most=3))
 
 
 def merits(splits: Sequence[np.ndarray], classes: Sequence[str]) -> list[Markup]:
@@ -129,10 +131,12 @@ def _needs_a_new_majority(criterion: Criterion) -> bool:
 def _why_nothing(data: Dataset, stalled: Sequence[Criterion]) -> Markup:
     if all(map(_needs_a_new_majority, stalled)):
         majority = strong(data.class_names[data.sums.argmax()])
-        template = "{} {} nothing, because whatever the split, no branch has a class more common than {}."
+        template = (
+            "{} {} nothing: whatever the split, every branch would still guess {}, so just as many rows are wrong."
+        )
         return say(template, all_named(stalled), _verb(stalled, "gain"), majority)
     alike = "mix of classes" if data.classes else "mean"
-    return say("Whatever the split, every branch has the node’s own {}. Two splits in a row may still help.", alike)
+    return say("Whatever the split, every branch has the same {} as before. Two splits in a row may still help.", alike)
 
 
 def _footnotes(gains: Gains) -> Iterator[Markup]:
@@ -142,14 +146,20 @@ def _footnotes(gains: Gains) -> Iterator[Markup]:
         if winner and winner.tied and winner.gain > 0:
             ties.setdefault(tuple(c.feature for c in candidates if c.tied), []).append(criterion)
         if winner and criterion.cut_by and top.gain > winner.gain and not top.eligible:
-            template = "{} passes over {} ({}), because its {} gain is below the average of the features."
+            template = (
+                "{} passes over {} ({}): to win, a feature’s {} gain must be at least the average of all the features’."
+            )
             yield say(template, named(criterion), strong(top.feature), rounded(top.gain), criterion.cut_by.name)
     if unsure := dict.fromkeys(c.feature for own in gains.candidates.values() for c in own if c.approximate):
         template = "{} {} too many levels to try every grouping, so a better split may exist."
         yield say(template, joined(map(strong, unsure), most=3), "has" if len(unsure) == 1 else "have")
     for features, criteria in ties.items():
         rivals = joined(map(strong, features), most=4)
-        yield say("Under {}, {} tie exactly, and the first column wins.", all_named(criteria, first=False), rivals)
+        yield say(
+            "Under {}, {} tie exactly, so the one that comes first in the table wins.",
+            all_named(criteria, first=False),
+            rivals,
+        )
 
 
 def _lead(gains: Gains, winner: Candidate, tally: Tally) -> Markup:

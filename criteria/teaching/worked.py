@@ -106,11 +106,22 @@ def impurity_step(criterion: Criterion, sums: np.ndarray, label: str = "Parent",
     return _step(label, symbol, criterion.working and criterion.working(sums), value=criterion.of_node(sums))
 
 
+def _split_information(criterion: Criterion, sums: np.ndarray) -> Step | None:
+    """The impurity of the branch sizes, if the criterion is another's gain divided by that."""
+    measure = criterion.cut_by
+    if not measure or not measure.impurity or measure.numeric:
+        return None
+    step = impurity_step(measure, sums.sum(axis=1), "Split information", r"\text{sizes}")
+    return step if step.value and np.isclose(measure.gain(sums) / step.value, criterion.gain(sums)) else None
+
+
 def gain_steps(criterion: Criterion, sums: np.ndarray) -> tuple[Step, ...]:
     sums = _exactly(criterion, sums)
     if criterion.impurity is None:
         first = gain_steps(criterion.cut_by, sums.astype(float)) if criterion.cut_by else ()
         working = criterion.working and criterion.working(sums)
+        if divisor := _split_information(criterion, sums.astype(float)):
+            first, working = (*first, divisor), tex_ratio(first[-1].value, divisor.value)
         return (*first, _step("Score", criterion.symbol, working, value=criterion.gain(sums)))
     total, children = sums.sum(axis=0), criterion.of_children(sums)
     branches = [impurity_step(criterion, b, f"Branch {i}", str(i)) for i, b in enumerate(sums[:MOST_BRANCHES], start=1)]

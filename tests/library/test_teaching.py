@@ -4,11 +4,11 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from criteria.figures.cursor import MISSING_LEVEL, fixed_cursor, moved, threshold_cursor
 
 import criteria
 from criteria import CRITERIA, Dataset, InputError, explain, find_gains
 from criteria.exports.worksheets import worksheet_html, worksheet_markdown
-from criteria.figures.cursor import MISSING_LEVEL, fixed_cursor, moved, threshold_cursor
 from criteria.figures.curves import gain_gap, impurity_curves, triangle
 from criteria.formats import rounded
 from criteria.measures.built_in import ENTROPY, GINI, MISCLASSIFICATION

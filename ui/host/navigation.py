@@ -6,7 +6,7 @@ from criteria.dataset.catalogue import APP_FOLDER
 
 ICON = (APP_FOLDER / "ui" / "shell" / "icon.svg").read_text(encoding="utf-8")
 PAGES = {
-    "home": "Overview",
+    "home": "Explore",
     "data": "Data",
     "curves": "Curves",
     "gains": "Gains",

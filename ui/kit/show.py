@@ -1,5 +1,7 @@
 """Putting things on the page. Text from a table goes through HTML escaping here, and never through Markdown."""
 
+import re
+import zlib
 from typing import Literal
 
 import numpy as np
@@ -8,6 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import Markup
 
+from criteria.explorer.scene import WORDS
 from criteria.teaching.phrases import say
 from ui.host import navigation
 from ui.kit import components
@@ -23,6 +26,24 @@ def html(content: Markup, width: Literal["stretch", "content"] = "stretch") -> N
 def picture(content: Markup, key: str) -> None:
     """HTML with SVG in it, which `st.html` would strip."""
     components.clickable(content, key)
+    saver(".ss-own", key)
+
+
+def saver(selector: str, name: str) -> None:
+    """Offers the part of the element above that `selector` finds as an SVG or PNG file."""
+    data = {"selector": selector, "name": "-".join(re.findall(r"[a-z]+", name.lower())[:8]), "label": WORDS["save"]}
+    components.mount("saver", data, f"saver_{zlib.crc32(name.encode())}", None)
+
+
+def scroll_to(selector: str, once_for: object) -> None:
+    components.mount("scroll", {"selector": selector, "id": once_for}, f"scroll_{once_for}", None)
+
+
+def part(name: str, title: str, about: str = "") -> None:
+    """The heading of a section that a link can open, by giving its name as the tab."""
+    html(say('<h2 class="ss-section ss-part-{}">{}</h2><p class="ss-note ss-soft">{}</p>', name, title, about))
+    if state.current_view().preferences.tab == name:
+        scroll_to(f".ss-part-{name}", name)
 
 
 def heading(question: str, answer: object = "", *, of_table: bool = True) -> None:
@@ -73,6 +94,7 @@ def chart(figure: go.Figure, description: str, key: str | None = None) -> None:
         figure = go.Figure(figure).update_layout(font=font, legend_font=font)
         figure.update_xaxes(tickfont=font, title_font=font).update_yaxes(tickfont=font, title_font=font)
     st.plotly_chart(figure, config={"displayModeBar": False}, alt=description, key=key)
+    saver(".svg-container", key or description)
 
 
 def link(page: str, label: str) -> None:

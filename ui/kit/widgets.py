@@ -54,10 +54,11 @@ def setting(name: str, widget: Callable[..., Any] | None = None, *, key: str = "
         control(widget or usual, one.label, value, apply, key or name, **options | look)
 
 
-def tabs(labels: Mapping[str, str], key: str) -> tuple[str, DeltaGenerator]:
-    """The open tab's name and container. Only that tab's content is made."""
+def tabs(labels: Mapping[str, str], key: str, within: Mapping[str, str] | None = None) -> tuple[str, DeltaGenerator]:
+    """The open tab's name and container. Only that tab's content is made. `within` gives the tab of each part that a
+    link can name."""
     names, chosen = list(labels), state.current_view().preferences.tab
-    chosen = chosen if chosen in labels else names[0]
+    chosen = chosen if chosen in labels else (within or {}).get(chosen, names[0])
 
     def apply() -> None:
         name = names[list(labels.values()).index(st.session_state[key])]
@@ -67,9 +68,9 @@ def tabs(labels: Mapping[str, str], key: str) -> tuple[str, DeltaGenerator]:
     return chosen, st.tabs(list(labels.values()), key=key, on_change=apply)[names.index(chosen)]
 
 
-def panels(key: str, **named: tuple[str, Callable[[View], object]]) -> str:
+def panels(key: str, within: Mapping[str, str] | None = None, /, **named: tuple[str, Callable[[View], object]]) -> str:
     """Tabs from a label and a function for each name. Returns the open one's name."""
-    chosen, place = tabs({name: label for name, (label, _) in named.items()}, key)
+    chosen, place = tabs({name: label for name, (label, _) in named.items()}, key, within)
     with place:
         named[chosen][1](state.current_view())
     return chosen

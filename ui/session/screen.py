@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote, unquote
 
+from criteria.explorer.focus import DETAILS
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import ByKey
 from criteria.search.spelling import Spelled
@@ -18,6 +20,7 @@ from criteria.settings import (
     Whole,
     check,
     group,
+    read_count,
     setting,
 )
 from criteria.studies.folds import MOST_SEED, HoldOut
@@ -34,6 +37,20 @@ class _Criteria(Form):
 
     def write(self, value: tuple[Criterion, ...], table: Context) -> str:
         return ".".join(criterion.key for criterion in value)
+
+
+class _TypedValues(Form):
+    """Text for some features. In a link, `0~12,4~rent`."""
+
+    holds_cells = True
+
+    def read(self, text: str, table: Context) -> tuple[tuple[str, str], ...]:
+        pairs = (part.split("~", 1) for part in text.split(",") if text)
+        return tuple((table.name(read_count(position)), unquote(typed)) for position, typed in pairs)
+
+    def write(self, value: tuple[tuple[str, str], ...], table: Context) -> str:
+        known = ((name, typed) for name, typed in value if name in table.frame.columns)
+        return ",".join(f"{table.position(name)}~{quote(typed)}" for name, typed in known)
 
 
 class _SandboxCounts(Counts):
@@ -89,8 +106,13 @@ class Screen:
     feature: str | None = setting(None, ColumnName(), "Feature", link="feature")
     probe: Split | None = setting(None, Spelled(), "Cursor", link="cut")
     """The split under the cursor, where it is not the feature's best."""
+    detail: str = setting("gain", Choice(DETAILS), "Beside each gain", link="show")
+    worked: Criterion | None = setting(None, ByKey(), "The arithmetic’s criterion", link="worked")
+    against: int | None = setting(None, Whole(), "One class against the rest", link="class")
     step: int = setting(0, Whole(), "Splits made", link="step")
     row: int = setting(1, Whole(1), "Row", link="row", about="Pick a row, then change any value.")
+    typed: tuple[tuple[str, str], ...] = setting((), _TypedValues(), "Typed values", link="typed")
+    """What the traced row has instead of its own values."""
     plane: tuple[str, ...] = setting((), ColumnNames(Counts()), "The map’s features", link="plane")
     lesson: int = setting(0, Whole(most=len(lesson())), "Step", link="lesson")
     hold_out: HoldOut = group(HoldOut)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from criteria.explorer import painter
 from criteria.figures.markup import STYLE
 from criteria.formats import listed, plural
 from criteria.reading import Suspect
@@ -18,7 +19,9 @@ from ui.session.view import View
 from ui.shell import sidebar
 
 _HERE = Path(__file__).parent
-_SHEETS = STYLE + "".join(path.read_text(encoding="utf-8") for path in sorted(_HERE.parent.rglob("*.css")))
+_SHEETS = (
+    STYLE + painter.style() + "".join(path.read_text(encoding="utf-8") for path in sorted(_HERE.parent.rglob("*.css")))
+)
 # Streamlit scans it on every click.
 _STYLE = " ".join(re.sub(r"(?s)/\*.*?\*/", "", _SHEETS).split())
 _PRESENTING = 'html { font-size: 21px !important; } [data-testid="stSidebar"] { display: none; }'

@@ -34,7 +34,7 @@ export class CurvesPanel extends Panel {
     this.plots = html("div", { class: "sx-plots" });
     this.axis = html("span", { class: "sx-axis" });
     const { parent, children, gap } = scene.words;
-    this.legend = html("p", { class: "sx-soft sx-under" }, this.axis, html("span", {}, `● ${parent}`), html("span", {}, `◁▷ ${children}`), html("span", {}, `┃${gap}`));
+    this.legend = html("p", { class: "sx-soft sx-under" }, this.axis, html("span", {}, `● ${parent}`), html("span", {}, `○ ${children}`), html("span", {}, `┃${gap}`));
     this.size = { width: 0, height: 0 };
   }
 
@@ -77,7 +77,7 @@ export class CurvesPanel extends Panel {
       height / 2 + 4 - ((y - middle) / span) * (height - 2 * PAD - 12),
     ];
     const [x, top] = to([plot.x, 1]), mean = to([plot.x, plot.means[k]]), ends = children.map(to);
-    const isRising = part.length > 0 && part[0][1] < part[part.length - 1][1], isLeft = x > 52 && (isRising || x > width - 52);
+    const isRising = part.length > 0 && part[0][1] < part[part.length - 1][1], need = 6.5 * gain.length, isLeft = x > need && (isRising || x > width - need);
     const under = ends.length === 2 && part.filter(([at]) => at >= Math.min(...plot.xs) && at <= Math.max(...plot.xs)).map(to);
     const corner = `translate(${isRising ? width - MAP_WIDTH - 5 : 5} ${height - MAP_HEIGHT - 5})`;
     return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${label}: ${gain}` },
@@ -86,11 +86,9 @@ export class CurvesPanel extends Panel {
       svg("path", { class: "sx-line", d: through(part.map(to)), stroke: colour, "stroke-width": 2 }),
       svg("path", { class: "sx-chord", d: ends.map((end) => through([mean, end])).join("") }),
       svg("path", { class: "sx-gap", d: through([mean, [x, top]]) }),
-      ...ends.map(([across, up], b) => svg("path", { class: "sx-child", transform: `translate(${across} ${up})`, d: childShape(b, ends.length) })),
+      ...ends.map(([across, up], b) => svg("g", { class: "sx-child", transform: `translate(${across} ${up})` },
+        svg("circle", { r: ends.length > 2 ? 4 : 6.5 }), ends.length === 2 && svg("text", { y: 3.3 }, this.scene.words[b ? "right" : "left"]))),
       svg("circle", { class: "sx-parent", cx: x, cy: top, r: 3.2 }),
       svg("text", { class: "sx-gap-size", x: x + (isLeft ? -5 : 5), y: top - 6, "text-anchor": isLeft ? "end" : "start" }, gain));
   }
 }
-
-/** Two branches point the way that they lie from the cursor. @param {number} branch @param {number} count */
-const childShape = (branch, count) => (count > 2 ? "M0-5L4.5 3.5H-4.5Z" : branch ? "M5 0L-3.5 4.5V-4.5Z" : "M-5 0L3.5 4.5V-4.5Z");

@@ -3,7 +3,7 @@
 import { clamp } from "./dom.js";
 
 export const CARD_HEIGHT = 41;
-const LEAST_SLOT = 63, WIDEST_SLOT = 190, WIDEST_CARD = 168, LEAST_PITCH = 56, TALLEST_PITCH = 112, BELOW = 4, PEEK = 15;
+const LEAST_SLOT = 63, WIDEST_SLOT = 190, WIDEST_CARD = 150, LEAST_PITCH = 56, TALLEST_PITCH = 112, BELOW = 4, PEEK = 15;
 
 /** @typedef {{x: number, y: number, width: number}} Place */
 /** @typedef {{slots: Slot[], places: Place[], width: number, height: number, pitch: number}} Placed */
@@ -34,7 +34,7 @@ export function place(tree, room, headroom, scale) {
   const places = slots.map((slot) => {
     const x = left + slot.x * step, beside = slots.filter((other) => other.rank === slot.rank && other !== slot);
     const free = Math.min(2 * x, 2 * (width - x), ...beside.map((other) => step * Math.abs(other.x - slot.x)));
-    return { x, y: top + slot.rank * pitch, width: Math.min(free - 4, WIDEST_CARD) };
+    return { x, y: top + slot.rank * pitch, width: Math.min(free - (free > 100 ? 10 : 4), WIDEST_CARD) };
   });
   return { slots, places, width, height, pitch };
 }

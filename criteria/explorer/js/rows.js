@@ -105,7 +105,7 @@ export class RowsPanel extends Panel {
     this.strip?.paint(index, this.wasHandled ? "" : words.hint);
     this.captions.forEach((caption, b) => {
       const { answer, long } = trial.branches[b];
-      fill(set(caption, { title: `${answer}: ${long}` }), html("b", {}, b ? "▷ " : "◁ ", this.strip && answer), ` ${long}`);
+      fill(set(caption, { title: `${answer}: ${long}` }), html("b", {}, html("i", {}, b ? words.right : words.left), this.strip && answer), long);
     });
     fill(this.says, html("b", {}, trial.says), ` ${trial.standing}`);
     set(this.slider, { "aria-valuenow": index, "aria-valuetext": trial.says });

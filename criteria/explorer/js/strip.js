@@ -19,7 +19,7 @@ export class Strip {
     this.riders = scene.criteria.map(({ colour, mark }) => svg("text", { class: "sx-rider", fill: colour }, mark));
     this.pill = svg("rect", { class: "sx-pill", y: this.floor + 2, height: 21, rx: 10.5 });
     this.value = svg("text", { class: "sx-value", y: this.floor + 17 });
-    this.hint = svg("text", { class: "sx-hint", y: this.ground + GAP + 22 });
+    this.hint = svg("text", { class: "sx-hint" });
     this.cursor = svg("g", { class: "sx-cursor" }, svg("line", { y2: this.floor + 3 }), ...this.riders, this.pill, this.value, this.hint);
     const parts = [...this.sides, ...this.drawAxis(), ...this.drawBars(), ...this.dots, this.steps, ...this.drawCurves(), this.cursor];
     this.element = svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" }, ...parts);
@@ -54,11 +54,13 @@ export class Strip {
       svg("path", { class: "sx-rule sx-break", d: `M${this.x(start || end)} 0V${this.floor}` }),
       svg("text", { class: "sx-tick sx-small", x: this.x((start + end) / 2), y: this.ground + 14 }, words.squeezed),
     ]);
-    const indent = tails[0]?.[0] === 0 ? this.x(tails[0][1]) + 14 : 2;
+    // The caption keeps to the side where the best cut is not, and out of the tails.
+    const isEarly = (this.cut.trials[this.rows.stars[this.scene.criterion] ?? this.cut.at].x ?? 0) < 0.5;
+    const tail = tails.find(([start]) => (start > 0) === isEarly), edge = this.x(tail ? tail[0] || tail[1] : Number(isEarly));
     return [
       svg("path", { class: "sx-rule", d: `M0 ${this.floor}H${this.width}` }), ...labels, ...breaks,
       svg("text", { class: "sx-caption", x: 5, y: 12 }, above),
-      svg("text", { class: "sx-caption", x: indent, y: this.ground + 14 }, below),
+      svg("text", { class: "sx-caption", x: edge + (isEarly ? -10 : 10), y: this.ground + 14, "text-anchor": isEarly && "end" }, below),
     ];
   }
 
@@ -118,9 +120,8 @@ export class Strip {
     set(this.cursor, { transform: `translate(${x})` });
     set(this.pill, { x: shift - half, width: 2 * half });
     write(set(this.value, { x: shift }), text);
-    set(this.hint, { x: shift + (isLeft ? half + 4 : -half - 4), y: this.floor + 17, "text-anchor": isLeft ? "start" : "end" });
+    set(this.hint, { x: shift + (isLeft ? half + 7 : -half - 7), y: this.floor + 17, "text-anchor": isLeft ? "start" : "end" });
     fill(this.hint, hint && (isLeft ? `← ${hint}` : `${hint} →`));
-    this.element.classList.toggle("sx-hinting", Boolean(hint));
     this.riders.forEach((rider, i) => set(rider, { y: this.gainY(trial, i) + 4 }));
     this.dots.forEach((row, i) => row.classList.toggle("sx-goes-left", (this.rows.dots?.turn[i] ?? 0) <= index));
     const [left, right] = this.rows.steps?.[index].map((level) => this.rowY(level)) ?? [];

@@ -86,7 +86,7 @@ export class TreePanel extends Panel {
     const unit = (this.unit = unitOf(this.element)), before = this.parts;
     this.placed = place(this.scene.tree, (this.body.offsetWidth - 1) / unit, (this.body.offsetHeight - 1) / unit, 1.6 ** this.zoom);
     const { slots, places, width, height, pitch } = this.placed;
-    set(this.canvas, { style: `width:${width * unit}px;height:${height * unit}px;--sx-lines:${pitch >= 70 ? 2 : 1}` });
+    set(this.canvas, { style: `width:${width * unit}px;height:${height * unit}px;--sx-lines:${pitch >= 66 ? 2 : 1}` });
     set(this.ribbons, { viewBox: `0 0 ${width} ${height}` });
     this.parts = new Map();
     slots.forEach((slot, i) => {

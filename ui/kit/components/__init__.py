@@ -8,15 +8,17 @@ from typing import Any, Literal
 import streamlit as st
 from markupsafe import Markup
 
+from criteria.explorer import painter
+
 
 @functools.cache
 def _script(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8")
+    return painter.linked(Path(__file__).with_name(f"{name}.js").read_text(encoding="utf-8"))
 
 
 def mount(
     name: str,
-    data: dict[str, Any],
+    data: dict[str, Any] | bytes,
     key: str,
     on_pick: Callable[[Any], None] | None,
     width: Literal["stretch", "content"] = "stretch",

@@ -1,15 +1,25 @@
 // HTML from Python, with clicks reported back. Python has escaped every name in it.
 
-async function copyAddress(button) {
+// A button's own text if it has one, and otherwise the page's address.
+async function copy(button) {
+  const text = button.dataset.copy || location.href, label = (button.dataset.label ??= button.textContent);
   // The clipboard interface exists only on secure origins, and a team's own host is often plain HTTP.
   try {
-    await navigator.clipboard.writeText(location.href);
+    await navigator.clipboard.writeText(text);
   } catch {
-    prompt("Copy this link:", location.href);
-    return;
+    const field = button.parentElement.appendChild(Object.assign(document.createElement("textarea"), { value: text }));
+    field.select();
+    if (!document.execCommand("copy")) return;
+    field.remove();
   }
   button.textContent = "Copied";
-  setTimeout(() => (button.textContent = "Copy link"), 1500);
+  setTimeout(() => (button.textContent = label), 1500);
+}
+
+// In a long table, the pressed row is brought to the middle if it is out of sight.
+function reveal(list) {
+  const row = list?.querySelector('[aria-pressed="true"]')?.getBoundingClientRect(), room = list?.getBoundingClientRect();
+  if (row && (row.top < room.top + row.height || row.bottom > room.bottom)) list.scrollBy(0, row.top - room.top - room.height / 2);
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
@@ -20,10 +30,11 @@ export default function ({ parentElement, data, setTriggerValue }) {
     const { scrollTop = 0, scrollLeft = 0 } = root.querySelector(".ss-scroll") ?? {};
     root.innerHTML = root.shown = data.html;
     root.querySelector(".ss-scroll")?.scrollTo(scrollLeft, scrollTop);
+    reveal(root.querySelector(".ss-thresholds"));
     if (focused) root.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   }
   root.onclick = ({ target }) => {
-    if (target.matches("[data-copy]")) return copyAddress(target);
+    if (target.matches("[data-copy]")) return copy(target);
     const picked = target.closest("[data-pick]") ?? target.closest("tr")?.querySelector("[data-pick]");
     if (picked) setTriggerValue("pick", picked.dataset.pick);
   };

@@ -16,7 +16,7 @@ from criteria.search.searcher import Constraints
 from criteria.studies.chance import SHUFFLES, chance_gains
 from ui.kit import components, show, studying
 from ui.kit.download_button import download
-from ui.panels.common.splitter import choose_feature
+from ui.panels.common.node_choice import choose_feature
 from ui.session import cached
 from ui.session.memory import remember
 from ui.session.view import View
@@ -45,20 +45,23 @@ def rivals(view: View, most: int, with_chance: bool = False) -> None:
     components.clickable(table, "gain_table", lambda position: choose_feature(names[int(position)]))
 
 
+def chance(gains: Gains) -> pd.DataFrame | None:
+    """Until the shuffles are done, this shows a button or a progress bar."""
+    is_quick = gains.data.n_cells + 200 * len(gains.data.features) <= _QUICK_CELLS
+    return studying.result("chance", "Show gains by chance", chance_gains, *_shuffled(gains), quick=is_quick)
+
+
 def gain_table(view: View) -> None:
     gains, table_place = cached.gains(view), st.container()
-    data = gains.data
-
-    is_quick = data.n_cells + 200 * len(data.features) <= _QUICK_CELLS
     note_place = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        chance = studying.result("chance", "Show gains by chance", chance_gains, *_shuffled(gains), quick=is_quick)
-        download("All gains as CSV", lambda: to_csv(_with_chance(gains.to_frame(), chance)), "gains.csv", "text/csv")
+        lucky = chance(gains)
+        download("All gains as CSV", lambda: to_csv(_with_chance(gains.to_frame(), lucky)), "gains.csv", "text/csv")
         bars = st.toggle("Bar chart", key="bar_chart")
     with table_place:
-        rivals(view, MOST_FEATURES, chance is not None)
+        rivals(view, MOST_FEATURES, lucky is not None)
     with note_place:
-        show.note(*_notes(view, gains, chance))
+        show.note(*_notes(view, gains, lucky))
     with st.container():
         if bars:
             show.chart(gain_bars(gains), "Bar chart of each feature’s gain under each criterion")

@@ -44,6 +44,7 @@ def limits(view: View) -> None:
             with more:
                 for one in others:
                     widgets.setting(one.name)
+                widgets.setting("grow_below")
         if (alpha := view.recipe.pruning.alpha) is not None:
             label = f"Pruned at α = {rounded(alpha)}"
             st.button(

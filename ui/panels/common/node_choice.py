@@ -1,6 +1,6 @@
 """Choosing a node: by the breadcrumb, or in the drawn tree."""
 
-from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -9,10 +9,12 @@ from criteria.figures.drawing import tree_svg
 from criteria.figures.excerpts import legible_part, node_named
 from criteria.figures.markup import legend
 from criteria.formats import plural, shortened
-from criteria.teaching.phrases import say
-from criteria.tree.nodes import Fork, NodeId, Path
+from criteria.teaching.phrases import joined, say, strong
+from criteria.teaching.summaries import node_summary
+from criteria.tree.conditions import rule_text
+from criteria.tree.nodes import Fork, NodeId
 from criteria.tree.tree import Tree
-from ui.kit import components, show
+from ui.kit import components, show, widgets
 from ui.session import cached, state
 from ui.session.memory import key_of, remember
 from ui.session.view import View
@@ -20,6 +22,36 @@ from ui.session.view import View
 _MOST_BUTTONS = 8
 _MOST_CRUMBS = 5
 _MOST_OPTIONS = 1000
+_SAMPLE_ROWS = 50
+NO_ROWS = "No row of this table reaches this node, since the tree was grown on other rows."
+
+
+def has_rows(view: View) -> bool:
+    return cached.node_data(view).n_rows > 0
+
+
+def choose_feature(name: str) -> None:
+    state.change(feature=name, probe=None)
+
+
+def feature_choice(view: View, label: str, **look: Any) -> None:
+    options = cached.data(view).features
+    widgets.control(
+        st.selectbox, label, cached.feature(view), choose_feature, "feature", options=options, width=190, **look
+    )
+
+
+def selection(view: View) -> None:
+    """The selected node in a sentence, its rows on request, and the way to the explorer."""
+    tree, node = cached.tree(view), cached.node(view)
+    conditions = joined(map(strong, rule_text(tree, node, 6)), most=12)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.text(node_summary(tree, tree[node]), say("It holds the rows where {}.", conditions) if node else "")
+        rows = st.popover("Its rows", key="sample_rows", on_change="rerun")
+        show.link("home", "Explore this node")
+    if rows.open:
+        data = cached.node_data(view)
+        rows.dataframe(show.numbered(data.frame, data.rows[:_SAMPLE_ROWS]), height=250)
 
 
 def _crumb(node: NodeId, label: str, current: bool = False) -> Markup:
@@ -66,16 +98,14 @@ def viewer(
     view: View,
     tree: Tree,
     selected: NodeId | None = None,
-    on_pick: Callable[[Path], None] = state.select_node,
     *,
     lit: bool = False,
-    most_leaves: int = 16,
     height: int = 440,
     steady: bool = False,
 ) -> None:
     """`lit` dims all but the way to `selected`. `steady` keeps the full height however small the tree is, so that the
     controls below stay put."""
-    excerpt = legible_part(tree, selected or 0, most_leaves)
+    excerpt = legible_part(tree, selected or 0)
     data = {
         "svg": remember(tree_svg, tree, excerpt),
         "selected": "" if selected is None else excerpt.name(tree, selected),
@@ -84,7 +114,8 @@ def viewer(
         "steady": steady,
         "table": str(hash(key_of(cached.data(view)))),
     }
-    components.mount("viewer", data, "viewer", lambda name: on_pick(tree.path(node_named(tree, name))))
+    components.mount("viewer", data, "viewer", lambda name: state.select_node(tree.path(node_named(tree, name))))
+    show.saver(".ss-pane", "tree")
 
 
 def key_to_the_tree(tree: Tree, hint: str) -> None:

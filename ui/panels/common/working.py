@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import streamlit as st
 
 from criteria.search.gains import Tally
+from criteria.settings import declared
 from criteria.teaching.notation import html_table
+from criteria.teaching.phrases import say
 from criteria.teaching.worked import Step, counts_table, steps_markdown, work_out
-from ui.kit import show, widgets
-from ui.session import cached
+from ui.kit import components, show, widgets
+from ui.session import cached, state
 from ui.session.view import View
 
 
@@ -24,18 +26,26 @@ def counts(counted: Tally) -> None:
 def working(view: View, counted: Tally) -> None:
     data = cached.data(view)
     shape = data.task, len(data.classes), counted.split.n_branches
-    criteria = {c.label: c for c in cached.criteria(view) if not c.obstacle(*shape)}
-    counts(counted)
-    first = view.criterion.label if view.criterion.label in criteria else None
-    tabs = st.tabs(list(criteria), default=first, key=f"worked_{view.criterion.key}", on_change="rerun")
-    for tab, criterion in zip(tabs, criteria.values(), strict=True):
-        if not tab.open:
-            continue
-        with tab:
-            worked = work_out(criterion, counted)
-            steps(worked.steps)
-            if elsewhere := worked.elsewhere():
-                show.note("Other programs print this gain as:", elsewhere)
-            if box := widgets.folded("Copy as Markdown or LaTeX", "copy_working"):
-                box.code(worked.to_markdown(), "markdown", height=200)
-                box.code(worked.to_latex(), "latex", height=200)
+    criteria = {c.key: c for c in cached.criteria(view) if not c.obstacle(*shape)}
+    wanted = (view.screen.worked, view.criterion, *criteria.values())
+    criterion = next(one for one in wanted if one and one.key in criteria)
+    if len(criteria) > 1:
+        widgets.control(
+            st.segmented_control,
+            declared(View)["worked"].label,
+            criterion.key,
+            lambda key: state.change(worked=None if criteria[key] == view.criterion else criteria[key]),
+            "worked",
+            options=criteria,
+            format_func=lambda key: criteria[key].label,
+            required=True,
+            wrap=True,
+            label_visibility="collapsed",
+        )
+    worked = work_out(criterion, counted)
+    steps(worked.steps)
+    if elsewhere := worked.elsewhere():
+        show.note("Other programs print this gain as:", elsewhere)
+    button = '<button class="ss-button" data-copy="{}">Copy as {}</button>'
+    buttons = say(button, worked.to_markdown(), "Markdown"), say(button, worked.to_latex(), "LaTeX")
+    components.clickable(say("{} {}", *buttons), "copy_working")

@@ -34,13 +34,13 @@ def _rivals(view: View) -> list[Tree]:
     return [cached.tree(changed(view, criterion=criterion)) for criterion in cached.criteria(view)]
 
 
-def trees(view: View) -> None:
+def _trees(view: View) -> None:
     found, data = agreement(view), cached.data(view)
     show.picture(remember(trees_html, found), "side_by_side")
     if found.first_disagreement is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("See the gains there", type="primary", icon=":material/arrow_forward:", icon_position="right"):
-                state.go("gains", node=found.first_disagreement, feature=None, probe=None)
+            if st.button("Explore that node", type="primary", icon=":material/arrow_forward:", icon_position="right"):
+                state.go("home", node=found.first_disagreement, feature=None, probe=None)
             show.note("The framed node is the first disagreement. Splits that all the trees share are muted.")
     if found.differing.any() and (box := widgets.folded("The rows predicted differently", "differing")):
         shown = np.flatnonzero(found.differing)[:_SAMPLE_ROWS]
@@ -56,7 +56,7 @@ def trees(view: View) -> None:
             )
 
 
-def opinions(view: View) -> None:
+def _opinions(view: View) -> None:
     tree, data = cached.tree(view), cached.data(view)
     others = [criterion for criterion in cached.criteria(view) if criterion != view.criterion]
     forks = len(tree.forks)
@@ -104,11 +104,11 @@ def opinions(view: View) -> None:
         for path in opinion.stalls[:5]:
             with st.container(horizontal=True, vertical_alignment="center"):
                 if st.button("See why", key=f"stall_{opinion.criterion.key}_{path}"):
-                    state.go("gains", node=path, feature=None, probe=None)
+                    state.go("home", node=path, feature=None, probe=None)
                 show.text(joined(rule_text(tree, tree.nearest(path), 3), most=6) or "All rows")
 
 
-def accuracy(view: View) -> None:
+def _accuracy(view: View) -> None:
     data, criteria = cached.plain_data(view), cached.criteria(view)
     show.note(
         "Cross-validation grows each tree on four fifths of the rows and tests it on the rest, 25 times over. "
@@ -145,9 +145,12 @@ def accuracy(view: View) -> None:
         show.callout(" ".join(remarks))
 
 
-def stable(view: View) -> None:
+def _stable(view: View) -> None:
     data, criteria = cached.node_data(view), cached.criteria(view)
     node_choice.breadcrumb(view)
+    if not data.n_rows:
+        show.text(node_choice.NO_ROWS)
+        return
     show.note(f"Draw this node’s rows again, with replacement, {RESAMPLES} times. How often does each feature win?")
     wins = studying.result("stability", "Resample", stability, data, criteria, cached.constraints(view))
     if wins is not None:
@@ -156,7 +159,7 @@ def stable(view: View) -> None:
             show.chart(win_bars(wins, criteria), "How often each feature wins, for each criterion")
 
 
-def speed(view: View) -> None:
+def _speed(view: View) -> None:
     data, criteria = cached.data(view), cached.criteria(view)
     show.note("Gini needs no logarithm, so it is said to be faster. Time each criterion on this table, on this server.")
     found = studying.result("timing", "Time them", agreeing.time_criteria, data, criteria, view.recipe.growth)
@@ -172,3 +175,18 @@ def speed(view: View) -> None:
             "The features are sorted beforehand. A criterion that stops early grows a smaller tree, "
             "and is faster for that alone."
         )
+
+
+def disagreements(view: View) -> None:
+    _trees(view)
+    show.part("nodes", "At every node")
+    _opinions(view)
+
+
+def consequences(view: View) -> None:
+    show.section("Which predicts better?")
+    _accuracy(view)
+    show.part("stability", "How stable is the choice?")
+    _stable(view)
+    show.part("speed", "Which is faster?")
+    _speed(view)

@@ -4,11 +4,11 @@ import streamlit as st
 
 from criteria.teaching.lesson import lesson
 from criteria.teaching.phrases import say, strong
-from ui.kit import components, show, widgets
+from ui.kit import show, widgets
 from ui.session import state
 from ui.session.view import View
 
-_PARTS = {"chart": "[data-testid=stPlotlyChart]", "gains": ".ss-gains", "cursor": ".st-key-sweep"}
+_PARTS = {"chart": "[data-testid=stPlotlyChart]", "gains": ".ss-gains", "cursor": ".sx-rows"}
 
 
 def _guesses() -> dict[int, int]:
@@ -51,4 +51,4 @@ def reveal(view: View) -> None:
         if view.screen.lesson < len(steps) and st.button("Next step", type="primary"):
             state.go("practice", lesson=view.screen.lesson + 1)
         st.button("End the lesson", on_click=state.change, kwargs={"lesson": 0}, type="tertiary")
-    components.mount("scroll", {"selector": _PARTS[step.look], "id": view.screen.lesson}, "scroll", None)
+    show.scroll_to(_PARTS[step.look], view.screen.lesson)

@@ -17,7 +17,7 @@ from ui.host.store import store
 from ui.kit import show, widgets
 from ui.kit.download_button import download
 from ui.panels.common import node_choice, working
-from ui.panels.common.splitter import choose_feature
+from ui.panels.common.node_choice import choose_feature
 from ui.session import cached
 from ui.session.memory import key_of
 from ui.session.view import View

@@ -40,7 +40,7 @@ def _map(view: View, ranked: list[str]) -> None:
     show.chart(region_map(tree, data, across, up), "The tree’s regions over two features, with the rows as points")
     show.note(
         "The tree above also uses other features, so this is a tree refitted on just these two." * is_refitted,
-        "Each rectangle is a leaf, coloured by what it predicts.",
+        "Each rectangle is a leaf, with what it predicts.",
         f"A sample of {MOST_POINTS:,} rows is drawn." * (data.n_rows > MOST_POINTS),
     )
 

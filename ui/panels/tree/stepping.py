@@ -9,14 +9,17 @@ from markupsafe import Markup
 from criteria.formats import plural, rounded
 from criteria.settings import changed
 from criteria.teaching.phrases import say, strong
+from criteria.teaching.verdicts import reasons, verdict
 from criteria.tree.nodes import Fork, NodeId
 from criteria.tree.ranking import priorities
 from criteria.tree.tree import Tree
 from ui.kit import show, widgets
-from ui.panels.tree.node_details import rival_splits
+from ui.panels.common import gain_table, node_choice
 from ui.session import cached, state
 from ui.session.memory import remember
 from ui.session.view import View
+
+_RIVALS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,4 +66,11 @@ def rivals(view: View, now: Stage) -> None:
             "Where you made the split by hand, it is that split’s gain that counts." * bool(view.recipe.overrules),
             f"It ties with {plural(ties, 'other')}, and comes first in the tree." * bool(ties),
         )
-    rival_splits(changed(view, node=tree.path(now.upcoming.id), feature=None))
+    there = changed(view, node=tree.path(now.upcoming.id), feature=None)
+    if not node_choice.has_rows(there):
+        show.text(node_choice.NO_ROWS)
+        return
+    gains = cached.gains(there)
+    show.text(verdict(gains), *reasons(gains, view.criterion))
+    if not gains.data.is_pure:
+        gain_table.rivals(there, _RIVALS)
