@@ -4,7 +4,6 @@
 """
 
 import asyncio
-import contextlib
 import itertools
 import sys
 import tempfile
@@ -136,22 +135,21 @@ async def _be_rough(name: str, server: Server, folder: Path) -> None:
         row(case, seconds(taken))
 
 
-async def _stand_by(visitor: Visitor, times: list[float]) -> None:
-    for criterion in itertools.cycle(("Entropy", "Misclassification", "Gini")):
-        times.append(await visitor.choose("criterion", criterion))
+async def _stand_by(visitor: Visitor, crowd: asyncio.Future[list[None]]) -> list[float]:
+    """The time of each click. The last is waited for, or a click that the crowd holds up would not count."""
+    times, criteria = [], itertools.cycle(("Entropy", "Misclassification", "Gini"))
+    while not crowd.done():
+        times.append(await visitor.choose("criterion", next(criteria)))
         await asyncio.sleep(_CLICK_EVERY)
+    await crowd
+    return times
 
 
 async def _round(number: int, names: Sequence[str], server: Server, folder: Path) -> None:
-    times: list[float] = []
     async with arriving(server) as bystander, arriving(server) as idler:
         link = await _upload(idler, folder / "small")
         await bystander.open("tree", await _upload(bystander, folder / "small"))
-        clicking = asyncio.create_task(_stand_by(bystander, times))
-        await asyncio.gather(*(_be_rough(name, server, folder) for name in names))
-        clicking.cancel()
-        with contextlib.suppress(asyncio.CancelledError):
-            await clicking
+        times = await _stand_by(bystander, asyncio.gather(*(_be_rough(name, server, folder) for name in names)))
         await idler.open("tree", link)
         lost = sum("file=" not in each.address or not each.drawn("radio") for each in (bystander, idler))
     median, p95 = np.percentile(times, [50, 95])
