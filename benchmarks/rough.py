@@ -20,7 +20,7 @@ from benchmarks.timing import as_frame, at_most, heading, megabytes, row, second
 from benchmarks.visiting import Visitor, arriving, until_studied
 
 ROUNDS, STUDENTS = 2, 30
-_PATIENCE_SECONDS, _RECONNECT_SECONDS, _SETTLING_SECONDS = 150, 20, 50
+_PATIENCE_SECONDS, _RECONNECT_SECONDS, _SETTLING_SECONDS = 150, 20, 25
 _CLICK_EVERY = 0.3
 Figures = dict[str, float]
 """Seconds, by what took them."""
@@ -60,8 +60,9 @@ async def _downloads(visitor: Visitor, link: str, *labels: str) -> float:
     await visitor.open("tree", f"{link}&tab=export")
     began = time.perf_counter()
     for label in labels:
-        if url := (await visitor.ask_for(label)).deferred_file.url:
-            (await visitor.http.get(url)).raise_for_status()
+        if (answer := await visitor.ask_for(label)).error_msg:
+            raise RuntimeError(f"{label} was not made: {answer.error_msg}")
+        (await visitor.http.get(answer.deferred_file.url)).raise_for_status()
     return time.perf_counter() - began
 
 
@@ -166,10 +167,8 @@ async def _crowd(names: Sequence[str], server: Server, folder: Path) -> None:
     start = process.memory_info().rss
     for number in range(1, ROUNDS + 1):
         await _round(number, names, server, folder)
-        await asyncio.sleep(_RECONNECT_SECONDS + 2)
-        deadline = time.monotonic() + _SETTLING_SECONDS
-        while (left := process.memory_info().rss) > 2 * start and time.monotonic() < deadline:
-            await asyncio.sleep(1)
+        await asyncio.sleep(_RECONNECT_SECONDS + _SETTLING_SECONDS)
+        left = process.memory_info().rss
         at_most(f"round {number}: memory once they have left", left, "at the start", start, 2, megabytes)
 
 
