@@ -1,4 +1,4 @@
-"""Data: which table, which target, and how the file was read."""
+"""Data: which table, what each column is for, and how the file was read."""
 
 from ui.kit import show, widgets
 from ui.panels.data import contents, guesses, typing_in
@@ -10,15 +10,10 @@ show.heading("What is in the table?", contents.summary(view))
 contents.balance(view)
 contents.notes(view)
 
-tab = widgets.panels(
+widgets.panels(
     "data_tab",
-    rows=("Rows and features", contents.preview),
-    columns=("Columns", contents.columns),
+    {"paste": "edit"},
+    rows=("Rows and columns", contents.rows_and_columns),
     reading=("How it was read", guesses.reading),
-    edit=("Edit or type", typing_in.grid),
-    paste=("Paste", typing_in.paste),
+    edit=("Edit, type or paste", typing_in.grid),
 )
-
-if tab == "rows":
-    show.section("Gallery", "Each table teaches something. Click one to open it.")
-    contents.gallery(view)

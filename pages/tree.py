@@ -10,7 +10,6 @@ from criteria.tree.nodes import NodeId, Path
 from criteria.tree.tree import Tree
 from ui.kit import show, widgets
 from ui.panels.common import growth, node_choice
-from ui.panels.export import take_away
 from ui.panels.tree import cutting_back, mapping, node_details, stepping, tracing
 from ui.session import cached, state
 from ui.session.memory import remember
@@ -35,14 +34,12 @@ labels = {
     "prune": "Prune",
     "trace": "Trace a row",
     "regions": "Regions and importance",
-    "export": "Take away",
 }
 panels = {
     "node": node_details.details,
     "overrule": node_details.overruling,
     "prune": cutting_back.pruning,
     "regions": mapping.regions,
-    "export": take_away.take_away,
 }
 tab, place = widgets.tabs(labels, "tree_tab")
 

@@ -74,6 +74,8 @@ class Project:
     reading: ReadOptions = group(ReadOptions)
     like: Replay = field(default_factory=lambda: Replay(()))
     """Columns that are read as those of a saved tree were, and not guessed."""
+    saved: str = ""
+    """The hash of the project file that `like` or a fixed tree came from, which a link cannot hold."""
     roles: Roles = group(Roles, required=True)
     tree: Recipe | Tree = group(Recipe, read_through="recipe", required=True)
     """How to grow the tree, or a fixed tree that is shown as it is. A change to the recipe grows it again."""

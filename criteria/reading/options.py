@@ -119,6 +119,10 @@ class ReadOptions:
     def __post_init__(self) -> None:
         check(self)
 
+    def without_positions(self) -> "ReadOptions":
+        """For a new layout of the file, in which a position may be another column's or another row's."""
+        return replace(self, kinds=(), missing_codes=(), kept_codes=(), orders=(), switches=())
+
     def with_kind(self, position: int, kind: str | None) -> "ReadOptions":
         """These options, with one column read as `kind`, or guessed again."""
         return replace(self, kinds=with_pair(self.kinds, position, kind), orders=with_pair(self.orders, position, None))

@@ -1,21 +1,29 @@
 import html
 import re
+from functools import partial
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from ui.session import receiving
+
 
 def _entry(page):
     """`AppTest` cannot run an `st.App`, so this calls what it calls, with one page as the default."""
+    from uuid import uuid4
+
     import streamlit as st
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
 
     from ui.host import navigation, startup
-    from ui.session import state
+    from ui.session import keeping
     from ui.shell import frame
 
+    # `AppTest` gives every session one id, which would make them one visitor.
+    get_script_run_ctx().session_id = st.session_state.setdefault("test_visitor", uuid4().hex)
     startup.wait_until_ready()
-    if upload := st.session_state.pop("test_upload", None):
-        state.open_content(*upload)
+    keeping.current().hear([])  # there is no browser to say so
+    st.session_state.pop("test_action", lambda: None)()
     frame.around(st.navigation([navigation.page(page)]))
 
 
@@ -31,7 +39,11 @@ class App:
         return self
 
     def upload(self, content, name="table.csv"):
-        self.test.session_state["test_upload"] = content, name
+        return self.do(receiving.open_content, content, name)
+
+    def do(self, action, *arguments, **named):
+        """What a control that `AppTest` cannot press would do."""
+        self.test.session_state["test_action"] = partial(action, *arguments, **named)
         return self.run()
 
     def set(self, kind, key, value):

@@ -93,12 +93,13 @@ def test_the_address_of_an_upload_holds_no_name_or_value_and_asks_for_the_same_f
         app("gains").upload(SECRET, "trial.csv").set("selectbox", "target", "Ward").set("selectbox", "feature", "Dose")
     )
     link = screen.set("text_input", "threshold", "12.25").click("Use this split").address
-    assert link == {"file": link["file"], "target": "2", "feature": "1"}
-    assert "save the tree to keep them" in screen.text
+    assert link == {"file": link["file"], "target": "2", "feature": "1", "cut": "1~r0f0.75~", "hand": ":1~r0f0.75~"}
 
     other = app("gains", **link)
-    other.test.session_state["uploads"] = []
-    assert "someone’s own table" in other.text
-    assert "Ward" not in other.text
-    assert (other.upload(SECRET).view.project.roles.target, other.view.screen.feature) == ("Ward", "Dose")
+    assert ("someone’s own table" in other.text, "Ward" in other.text) == (True, False)
+    view = other.upload(SECRET).view
+    assert (view.project.roles.target, str(view.screen.probe), str(view.recipe.overrules[0].split)) == (
+        "Ward",
+        *["Dose ≤ 12.25"] * 2,
+    )
     assert "not the file that the link was made for" in app("gains", **link).upload(SECRET + b"ed,1,north,no\n").text

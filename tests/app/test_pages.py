@@ -1,4 +1,3 @@
-import io
 import time
 
 import numpy as np
@@ -32,7 +31,7 @@ SCREENS = {
         "prune": "grown on all rows|nothing to prune",
         "trace": "reaches a leaf",
         "regions": "importance",
-        "export": "Saved tree",
+        "export": "project file",
     },
     "compare": {
         "": "leaf|leaves",
@@ -133,18 +132,6 @@ def test_a_criterion_that_stops_applying_gives_way_with_a_notice(app):
     assert screen.view.criterion.key == "gini"
 
 
-def test_one_click_settles_whether_a_code_means_missing(app):
-    rows = "".join(f"{-999 if i % 5 == 0 else i},{'ab'[i % 5 == 0]}\n" for i in range(1, 100))
-    screen = app("tree").upload(f"x,y\n{rows}".encode())
-    assert "Does -999 mean “missing”?" in screen.text
-    assert "split on x is missing" in screen.click("Yes, missing").text
-    assert "Does -999" not in screen.text
-
-
-def test_an_identifier_can_be_brought_back(app):
-    assert app("data", data="play_tennis").click("Use it anyway").view.project.roles.features[0] == "Day"
-
-
 def test_a_hand_made_split_outlasts_other_settings_and_can_be_undone(app):
     screen = (
         app("tree", tab="overrule", node="0.1", feature="Age")
@@ -156,7 +143,7 @@ def test_a_hand_made_split_outlasts_other_settings_and_can_be_undone(app):
         "Your split Age ≤ 30.5 at depth 2 is kept, but not in effect"
         in screen.set("segmented_control", "depth", "1").text
     )
-    assert screen.click("Undo").view.recipe.overrules == ()
+    assert screen.click("Undo").click("Undo").view.recipe.overrules == ()
 
 
 def test_growth_goes_forwards_and_back(app):
@@ -209,7 +196,7 @@ def test_a_wrong_homework_answer_gets_its_slip_then_a_hint_then_the_solution(app
     screen.test.text_input[1].set_value("0,733")
     assert "base-10 logarithms for the children, under a base-2 parent" in screen.run().text
     screen.click("Hint").click("Hint")
-    [*screen.test.button][-1].click()
+    [*screen.test.main.button][-1].click()
     assert any("0.128" in element.value for element in screen.run().test.markdown)
 
 
@@ -234,16 +221,6 @@ def test_each_lesson_step_opens_a_page_that_shows_its_answer(app, number, fact):
         True,
         True,
     )
-
-
-def test_another_sheet_gets_its_own_header_line(app):
-    book, table = io.BytesIO(), pd.DataFrame({"x": range(6), "y": list("aaabbb")})
-    with pd.ExcelWriter(book) as writer:
-        table.to_excel(writer, sheet_name="Low", startrow=2, index=False)
-        table.to_excel(writer, sheet_name="Top", index=False)
-    screen = app("data", tab="reading").upload(book.getvalue(), "book.xlsx")
-    screen.set("number_input", "header", 4).set("selectbox", "reading_sheet", 1)
-    assert "6 rows and 1 feature to predict y" in screen.text
 
 
 def test_the_limit_on_leaves_is_on_the_page_and_in_the_link(app):

@@ -39,3 +39,14 @@ def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("button", name=name).first.click()
     return Path(started.value.path()).read_bytes()
+
+
+def type_into(page, row, across, text):
+    grid = page.get_by_test_id("data-grid-canvas")
+    grid.scroll_into_view_if_needed()
+    box = grid.bounding_box()
+    page.mouse.click(box["x"] + box["width"] * across, box["y"] + 52 + 35 * row)
+    page.keyboard.press("Enter")
+    page.locator(".gdg-input").fill(text)
+    page.keyboard.press("Enter")
+    settle(page)

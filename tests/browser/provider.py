@@ -11,6 +11,8 @@ from joserfc import jwt
 from joserfc.jwk import RSAKey
 
 KEY = RSAKey.generate_key(2048, {"kid": "test"})
+USER = {"sub": "1"}
+"""Who the next person to sign in is."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -40,7 +42,7 @@ class _Handler(BaseHTTPRequestHandler):
         form, now = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode())), int(time.time())
         claims = {
             "iss": self.issuer,
-            "sub": "1",
+            "sub": USER["sub"],
             "aud": "splitscope",
             "iat": now,
             "exp": now + 600,

@@ -6,25 +6,13 @@ from playwright.sync_api import expect
 from benchmarks.driving import settle, visit
 from criteria.exports.worksheets import worksheet_html
 from criteria.teaching.exercises import KINDS, make_exercise
-from tests.browser.actions import main, press
-
-
-def type_into(page, row, across, text):
-    grid = page.get_by_test_id("data-grid-canvas")
-    grid.scroll_into_view_if_needed()
-    box = grid.bounding_box()
-    page.mouse.click(box["x"] + box["width"] * across, box["y"] + 52 + 35 * row)
-    page.keyboard.press("Enter")
-    page.locator(".gdg-input").fill(text)
-    page.keyboard.press("Enter")
-    settle(page)
+from tests.browser.actions import main, press, type_into
 
 
 def test_pasted_cells_and_an_edited_label_move_the_tree(server, page):
     visit(page, f"{server.url}/data?tab=paste")
-    page.get_by_role("textbox").fill("Wind\tPlay\nweak\tyes\nweak\tyes\nstrong\tno\nstrong\tno")
+    page.get_by_label("Copy cells in a spreadsheet").fill("Wind\tPlay\nweak\tyes\nweak\tyes\nstrong\tno\nstrong\tno")
     press(page, "Use these cells")
-    press(page, "Edit or type", "tab")
     expect(page.locator("#n")).to_contain_text("2 no · 2 yes")
     type_into(page, 0, 0.8, "no")
     expect(page.locator("#n")).to_contain_text("3 no · 1 yes")
@@ -57,9 +45,8 @@ def test_a_new_table_is_typed_row_by_row_without_leaving_the_grid(server, page):
         for column, text in enumerate(cells):
             type_into(page, row, 0.25 + 0.3 * column, text)
         if row == 0:
-            press(page, "Columns", "tab")
-            press(page, "Edit or type", "tab")
-    expect(page.locator(".ss-heading")).to_contain_text("Typed table · predicting Play")
+            press(page, "Rows and columns", "tab")
+            expect(page.locator(".ss-heading")).to_contain_text("Typed table · predicting Play")
     expect(page.locator("#n")).to_contain_text(re.compile(r"Weather\?.*1 No · 2 Yes", re.S))
 
 

@@ -8,9 +8,10 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from benchmarks.driving import SPLITSCOPE, free_port, running, serving, settle, visit
-from tests.browser.actions import download, press, upload
-from tests.browser.provider import provider
+from tests.browser.actions import download, main, press, upload
+from tests.browser.provider import USER, provider
 from tests.browser.test_journeys import PAGES, PLANS
+from tests.browser.test_keeping import STORED, work_on_plans
 
 
 @contextlib.contextmanager
@@ -95,3 +96,25 @@ def test_a_sign_in_file_that_vanishes_does_not_open_the_app(monkeypatch):
     assert signing_in.is_required()
     monkeypatch.setattr(st.secrets, "_secrets", None)
     assert signing_in.is_required()
+
+
+def test_the_next_user_of_a_browser_sees_and_can_read_nothing_that_it_keeps_for_another(page, tmp_path, monkeypatch):
+    def sign_in_as(user, address):
+        monkeypatch.setitem(USER, "sub", user)
+        page.context.clear_cookies()
+        page.goto(address)
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.locator(".ss-lead, .ss-section").first).to_be_visible(timeout=90_000)
+        settle(page)
+
+    with closed_app(tmp_path) as server:
+        sign_in_as("first", server.url)
+        work_on_plans(page, server.url)
+        link = page.url
+        sign_in_as("second", link)
+        expect(main(page)).to_contain_text("someone’s own table")
+        press(page, "Explore the bundled tables")
+        expect(page.get_by_text("Kept in this browser")).to_have_count(0)
+        assert not any(word in str(page.evaluate(STORED)) for word in ("Stayed", "plans.csv"))
+        sign_in_as("first", link)
+        expect(page.locator(".ss-heading")).to_contain_text("plans.csv · predicting Stayed")

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from criteria.settings import Amount, Choice, Setting, Whole, declared
 from ui.host import visitors
@@ -54,10 +55,13 @@ def setting(name: str, widget: Callable[..., Any] | None = None, *, key: str = "
         control(widget or usual, one.label, value, apply, key or name, **options | look)
 
 
-def tabs(labels: Mapping[str, str], key: str) -> tuple[str, DeltaGenerator]:
-    """The open tab's name and container. Only that tab's content is made."""
+def tabs(labels: Mapping[str, str], key: str, within: Mapping[str, str] | None = None) -> tuple[str, DeltaGenerator]:
+    """The open tab's name and container. Only that tab's content is made.
+
+    `within` gives, for a part that a link can name, the tab that holds it.
+    """
     names, chosen = list(labels), state.current_view().preferences.tab
-    chosen = chosen if chosen in labels else names[0]
+    chosen = (within or {}).get(chosen, chosen if chosen in labels else names[0])
 
     def apply() -> None:
         name = names[list(labels.values()).index(st.session_state[key])]
@@ -67,9 +71,9 @@ def tabs(labels: Mapping[str, str], key: str) -> tuple[str, DeltaGenerator]:
     return chosen, st.tabs(list(labels.values()), key=key, on_change=apply)[names.index(chosen)]
 
 
-def panels(key: str, **named: tuple[str, Callable[[View], object]]) -> str:
+def panels(key: str, within: Mapping[str, str] | None = None, **named: tuple[str, Callable[[View], object]]) -> str:
     """Tabs from a label and a function for each name. Returns the open one's name."""
-    chosen, place = tabs({name: label for name, (label, _) in named.items()}, key)
+    chosen, place = tabs({name: label for name, (label, _) in named.items()}, key, within)
     with place:
         named[chosen][1](state.current_view())
     return chosen
@@ -86,7 +90,7 @@ def uploader(label: str, name: str, receive: Callable[[bytes, str], None], **opt
     key = f"{name}_{st.session_state.setdefault(f'{name}_count', 0)}"
 
     def apply() -> None:
-        if (file := st.session_state[key]) is not None:
+        if isinstance(file := st.session_state.get(key), UploadedFile):
             st.session_state[f"{name}_count"] += 1
             visitors.release_upload(file.file_id)
             receive(file.getvalue(), file.name)

@@ -1,6 +1,8 @@
 """Making a view that works: for a newly opened table, after a change, or from an address."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from criteria.dataset import catalogue
@@ -9,13 +11,21 @@ from criteria.formats import listed
 from criteria.measures import registry
 from criteria.project.links import read_link, write_link
 from criteria.project.project import Project, Roles, Source, first_recipe
+from criteria.project.project_file import ProjectFile
+from criteria.project.reopening import reopened
 from criteria.reading import ReadOptions, Replay
+from criteria.reading.source import load_bytes
+from criteria.search.spelling import Spelled
 from criteria.settings import NO_TABLE, Context, Setting, changed, declared
+from ui.host import visitors
 from ui.session import cached, sources
+from ui.session.keeping import Link
+from ui.session.memory import under
+from ui.session.screen import Screen
 from ui.session.view import View
 
 Settings = TypeVar("Settings", View, ReadOptions)
-HASH_LENGTH = 24
+
 _GUESS, UNLIKE_ANY = ReadOptions(), Replay(())
 
 
@@ -40,27 +50,33 @@ def _with_columns_that_exist(view: View) -> View:
     return changed(view, roles=roles)
 
 
-def settled(view: View, notices: list[str]) -> View:
-    """The view, less any choice that its table no longer allows. Raises `InputError` if it has no usable dataset."""
-    view = _with_columns_that_exist(view)
-    data, recipe, screen = cached.plain_data(view), view.recipe, view.screen
+def _with_a_recipe_that_applies(view: View, notices: list[str]) -> View:
+    data, recipe = cached.plain_data(view), view.recipe
     if obstacle := data.obstacle(recipe.criterion, recipe.growth.multiway):
         instead = registry.defaults(data.task)[0]
         if not recipe.criterion.default:
             notices.append(f"{recipe.criterion.label} {obstacle}, so the tree now uses {instead.name}.")
         view = changed(view, criterion=instead)
-    known, cost = data.columns.positions, recipe.pruning.cost
-    weights_fit = data.classes and (recipe.balanced or len(recipe.class_weights) == len(data.classes))
-    view = changed(
+    cost, weights = recipe.pruning.cost, recipe.class_weights
+    weights_fit = data.classes and (recipe.balanced or len(weights) == len(data.classes))
+    cost_fits = cost and cost.impurity and not data.obstacle(cost)
+    return changed(view, class_weights=weights if weights_fit else (), cost=cost if cost_fits else None)
+
+
+def settled(view: View, notices: list[str]) -> View:
+    """The view, less any choice that its table no longer allows. Raises `InputError` if it has no usable dataset."""
+    view = _with_columns_that_exist(view)
+    if not view.project.is_fixed:
+        view = _with_a_recipe_that_applies(view, notices)
+    known, screen = cached.data(view).columns.positions, view.screen
+    probe = screen.probe
+    is_probe_known = probe and probe.feature.name in known and Spelled().fits(probe, context(view))
+    return changed(
         view,
-        class_weights=recipe.class_weights if weights_fit else (),
-        cost=cost if cost and cost.impurity and not data.obstacle(cost) else None,
         feature=screen.feature if screen.feature in known else None,
-        probe=screen.probe if screen.probe and screen.probe.feature.name in known else None,
+        probe=probe if is_probe_known else None,
         plane=screen.plane if len(set(screen.plane) & known.keys()) == len(screen.plane) == 2 else (),
     )
-    cached.data(view)  # refuses class weights that leave no row
-    return view
 
 
 def _applied(
@@ -85,15 +101,31 @@ def context(view: View) -> Context:
     return Context(cached.encoded(view), sources.is_private(view.source))
 
 
+def saved_project(key: str, source: Source, reading: ReadOptions) -> Project:
+    """The project file with this key, opened on a table."""
+
+    def make() -> Project:
+        file, content = ProjectFile.read(sources.held(key) or b""), load_bytes(sources.content(source))
+        return replace(reopened(file, source, content, partial(cached.table, source), reading), saved=key)
+
+    return under((visitors.current(), key, (source, reading)), make)
+
+
 def from_address(texts: Mapping[str, str], source: Source, notices: list[str]) -> View:
     rejected: list[str] = []
-    how = read_link(ReadOptions, texts, NO_TABLE, rejected)
-    reading = _applied(_GUESS, how, lambda options: cached.table(source, options, UNLIKE_ANY), rejected)
-    given = read_link(View, texts, context(default_view(source, reading)), rejected)
+    saved = saved_project(texts["saved"], source, _GUESS) if "saved" in texts else None
+    like, how = saved.like if saved else UNLIKE_ANY, read_link(ReadOptions, texts, NO_TABLE, rejected)
+    reading = _applied(_GUESS, how, lambda options: cached.table(source, options, like), rejected)
+    start = default_view(source, reading, like)
+    given = read_link(View, texts, context(start), rejected)
     rest = ((one, value) for one, value in given if one.name not in declared(ReadOptions))
-    view = _applied(default_view(source, reading), rest, lambda trial: settled(trial, []), rejected)
+    view = _applied(start, rest, lambda trial: settled(trial, []), rejected)
     if view.screen.probe:
         view = changed(view, feature=view.screen.probe.feature.name)
+    if saved:
+        view = changed(view, saved=saved.saved)
+    if saved and "regrown" not in texts:
+        view = changed(view, roles=saved.roles, tree=saved.tree)
     result = settled(view, notices)
     if "criterion" in texts and view.criterion.default and result.criterion != view.criterion:
         rejected.append("criterion")
@@ -102,13 +134,24 @@ def from_address(texts: Mapping[str, str], source: Source, notices: list[str]) -
     return result
 
 
-def to_address(view: View) -> dict[str, str]:
-    source, reading = view.source, view.project.reading
-    if source.owner:
-        table = {"file": source.key[:HASH_LENGTH]}
-    else:
-        table = {"data": source.key} if source.key != catalogue.default_key() else {}
-    default = changed(
-        default_view(source, reading), reading=_GUESS, criterion=registry.defaults(view.criterion.task)[0]
-    )
-    return table | write_link(view, default, context(view))
+def project_link(view: View) -> Link:
+    """It always names its table, since the default can change."""
+    project = view.project
+    link = {"file" if project.source.owner else "data": project.source.key}
+    if project.saved:
+        link |= {"saved": project.saved} if project.is_fixed else {"saved": project.saved, "regrown": "1"}
+    default = default_view(project.source, project.reading, project.like).project
+    default = changed(default, reading=_GUESS, criterion=registry.defaults(view.criterion.task)[0])
+    return link | write_link(project, default, context(view))
+
+
+def to_address(view: View) -> Link:
+    link = project_link(view) | write_link(view.screen, Screen(), context(view))
+    if link.get("data") == catalogue.default_key():
+        del link["data"]
+    return link
+
+
+def place_of(view: View) -> str:
+    """Each sheet of a workbook is a table of its own."""
+    return f"{view.source.key}/{cached.table_of(view).reading.sheet or 0}"

@@ -1,25 +1,28 @@
-"""The tables that a visitor can open: the catalogue's, and their own uploads, which stay in memory."""
+"""The tables that a visitor can open: the catalogue's, and their own."""
 
-import contextlib
-import hashlib
+from collections.abc import Collection
 from pathlib import Path
 
 import streamlit as st
 
 from criteria.dataset import catalogue
 from criteria.dataset.catalogue import Entry
+from criteria.errors import InputError
 from criteria.project.project import Source
-from ui.host import visitors
-from ui.host.store import NoRoom, store
+from ui.host import safekeeping, visitors
+from ui.host.store import store
 
-KEPT_UPLOADS = 3
-_KEPT_SMALL_TABLES, _SMALL_BYTES = 30, 100_000
+_RECENT_FILES = 3
 
 
 def from_catalogue(key: str) -> Source:
     entry = catalogue.entry(key)
     status = entry.path.stat()
     return Source(key, entry.title, version=(status.st_size, status.st_mtime_ns))
+
+
+def own(key: str, title: str) -> Source:
+    return Source(key, title, visitors.current())
 
 
 def entry_of(source: Source) -> Entry | None:
@@ -31,53 +34,45 @@ def is_private(source: Source) -> bool:
     return bool(source.owner) or source.key == catalogue.OPENED
 
 
-def uploads() -> list[Source]:
-    """The visitor's own, newest first."""
-    return st.session_state.setdefault("uploads", [])
+def has_changed_on_disk(source: Source) -> bool:
+    try:
+        return not source.owner and from_catalogue(source.key) != source
+    except (InputError, OSError):
+        return True
 
 
-def receive(content: bytes, title: str) -> Source:
-    """Hold the bytes. `keep` or `discard` follows, once it is known whether they are a usable table.
-
-    If there is no room for them, `content` says so, like any other reason why a table cannot be used.
-    """
-    source = Source(hashlib.sha256(content).hexdigest(), title, visitors.current())
-    if earlier := st.session_state.get("received"):
-        discard(earlier)  # neither followed, if a click cut its reading short
-    st.session_state["received"] = source
-    with contextlib.suppress(NoRoom):
-        store.hold((source.owner, source.key), content)
-    return source
+def _recent() -> list[str]:
+    """The keys of the files that the server holds for this visitor, the last used first."""
+    return st.session_state.setdefault("recent_files", [])
 
 
-def known() -> list[Source]:
-    """The uploads, and the small tables before them, to which Back can return."""
-    return [*uploads(), *st.session_state.get("small_tables", [])]
+def mark_used(key: str) -> None:
+    _recent()[:] = [key, *(other for other in _recent() if other != key)]
 
 
-def keep(source: Source) -> None:
-    """In the menu it replaces an earlier upload of the same name, and the oldest one beyond `KEPT_UPLOADS`."""
-    before, small = known(), [other for other in st.session_state.get("small_tables", []) if other != source]
-    others = [other for other in uploads() if other.key != source.key and other.title != source.title]
-    is_small = len(store.find((source.owner, source.key)) or b"") <= _SMALL_BYTES
-    st.session_state["uploads"] = [source, *others][:KEPT_UPLOADS]
-    st.session_state["small_tables"] = ([source] * is_small + small)[:_KEPT_SMALL_TABLES]
-    for old in before:
-        discard(old)
+def receive(content: bytes) -> str:
+    """Hold a file, and return its key."""
+    mark_used(key := safekeeping.hold(visitors.current(), content))
+    return key
 
 
-def discard(source: Source) -> None:
-    if all(source.key != kept.key for kept in known()):
-        store.forget(source.owner, source.key)
+def held(key: str) -> bytes | None:
+    return safekeeping.held(visitors.current(), key)
 
 
-def is_held(source: Source) -> bool:
-    return not source.owner or store.find((source.owner, source.key)) is not None
+def let_go(in_use: Collection[str], kept: Collection[str]) -> None:
+    """Of files that are not in use: those that are not kept, and older ones that the browser can hand back."""
+    visitor = visitors.current()
+    for age, key in enumerate(list(_recent())):
+        is_spare = key not in kept or (age >= _RECENT_FILES and safekeeping.is_in_browser(visitor, key))
+        if is_spare and key not in in_use:
+            store.forget(visitor, key)
+            _recent().remove(key)
 
 
 def content(source: Source) -> bytes | Path:
     if not source.owner:
         return catalogue.entry(source.key).path
-    if (held := store.find((source.owner, source.key))) is None:
-        raise NoRoom
-    return held
+    if (found := safekeeping.held(source.owner, source.key)) is None:
+        raise InputError(f"{source.title} is no longer open. Choose it again.")
+    return found

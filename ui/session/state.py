@@ -1,26 +1,40 @@
-"""The visitor's view. The session owns it, and the address mirrors it."""
+"""The visitor's view and its changes. The session owns it, the address mirrors it, and the browser keeps it."""
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
 from criteria.dataset import catalogue
 from criteria.errors import InputError
-from criteria.formats import plural
+from criteria.project.links import write_link
 from criteria.project.project import Source
-from criteria.reading import ReadOptions
-from criteria.settings import changed
+from criteria.reading import ReadError, Reading, ReadOptions
+from criteria.settings import NO_TABLE, changed
 from criteria.tree.nodes import Path
 from criteria.tree.overruling import with_choice
 from criteria.tree.recipe import Overrule
 from ui.host import navigation, visitors
-from ui.session import cached, opening, sources
+from ui.session import cached, keeping, opening, sources, undoing
+from ui.session.keeping import Kept, Link, files_of
+from ui.session.screen import Preferences
 from ui.session.view import View
 
 _session = st.session_state
+
+
+@dataclass(frozen=True, eq=False)
+class Refused:
+    """A table that could not be opened as it was asked for."""
+
+    source: Source
+    reading: ReadOptions
+    target: str | None
+    cause: str
+    so_far: Reading | None
+    """What was known of the file when its reading failed. None if it was read, and its columns were at fault."""
 
 
 def current_view() -> View:
@@ -32,13 +46,36 @@ def notices() -> list[str]:
     return _session.setdefault("notices", [])
 
 
-def awaited() -> dict[str, str] | None:
-    """The parameters of a link to an upload that this visitor has not made."""
+def awaited() -> Link | None:
+    """A link that names a file which the server does not hold. The browser may hand it back, or the visitor."""
     return _session.get("awaited")
 
 
-def _adopt(view: View) -> None:
-    _session.update(view=opening.settled(view, notices()), changed=True, awaited=None)
+def _is_on_loan(view: View) -> bool:
+    """Whether the lesson opened this table. Its settings are then not the visitor's work."""
+    return bool(view.screen.lesson) and _session.get("loan") == view.source.key
+
+
+def other_work() -> Kept | None:
+    """The project kept for this table, if a link or Back has put another on show."""
+    view = current_view()
+    kept = keeping.current().projects.get(opening.place_of(view))
+    return kept if kept and kept.link != undoing.current().now and not _is_on_loan(view) else None
+
+
+def adopt(view: View, *, keep: bool | None = None) -> None:
+    """Show a view. Its project is kept if `keep` says so, and by default if it has changed."""
+    view, steps = opening.settled(view, notices()), undoing.current()
+    link, place = opening.project_link(view), opening.place_of(view)
+    if (link != steps.now if keep is None else keep) and not _is_on_loan(view):
+        before = keeping.current().projects.get(place)
+        if before and keep is None and before.link not in (link, steps.now):
+            steps.remember(before.link)  # a link had put another project on show, and this change replaces hers
+        keeping.current().keep(Kept(place, view.source.title, link))
+    steps.arrive_at(link)
+    for key in files_of(link):
+        sources.mark_used(key)
+    _session.update(view=view, changed=True, awaited=None, refused=None)
 
 
 @contextlib.contextmanager
@@ -51,8 +88,17 @@ def refusals(prefix: str = "") -> Iterator[None]:
 
 
 def change(**fields: Any) -> None:
+    before = current_view()
     with refusals():
-        _adopt(changed(current_view(), **fields))
+        view = changed(before, **fields)
+        if _is_on_loan(before) and not view.screen.lesson:
+            return resume(_session.pop("before_lesson", None) or {"data": catalogue.default_key()})
+        if before.project.is_fixed and view.project != before.project:
+            view = changed(view, project=view.project.regrown())
+        adopt(view)
+        if before.project.is_fixed and not view.project.is_fixed:
+            notices().append("The saved tree has been grown again on this table. Undo brings it back.")
+    return None
 
 
 def select_node(path: Path) -> None:
@@ -63,70 +109,65 @@ def set_target(target: str) -> None:
     roles = current_view().project.roles
     features = roles.features and (*roles.features, roles.target)
     change(target=target, features=features, task=None, node=(), feature=None, probe=None, alpha=None, min_gain=0.0)
+    _session["guessed_target"] = None
 
 
 def set_reading(reading: ReadOptions) -> None:
-    project = current_view().project
-    layout = ("encoding", "delimiter", "header_row", "sheet")
-    if reading.sheet != project.reading.sheet:
-        reading = replace(reading, header_row=None)
-    if any(getattr(reading, name) != getattr(project.reading, name) for name in layout):
-        # The columns may be other ones now, so choices made by position no longer hold.
-        change(reading=replace(reading, kinds=(), missing_codes=(), kept_codes=()), features=None, task=None)
+    view = current_view()
+    before = view.project.reading
+    if reading.sheet != before.sheet and reading.sheet not in (None, cached.table_of(view).reading.sheet):
+        _open_sheet(view.source, reading.sheet)
+    elif any(getattr(reading, name) != getattr(before, name) for name in ("encoding", "delimiter", "header_row")):
+        change(reading=reading.without_positions(), features=None, task=None)
     else:
-        change(reading=reading, task=project.roles.task if reading.kinds == project.reading.kinds else None)
+        change(reading=reading, task=view.project.roles.task if reading.kinds == before.kinds else None)
 
 
-def _switch_to(view: View) -> None:
+def _open_sheet(source: Source, sheet: int | None) -> None:
+    if kept := keeping.current().projects.get(f"{source.key}/{sheet}"):
+        resume(kept.link, keep=True)
+    else:
+        start_on(source, ReadOptions(sheet=sheet))
+
+
+def start_on(source: Source, reading: ReadOptions, target: str | None = None) -> None:
+    """Begin a table's project. If that fails, the visitor is asked how to read it and what to predict."""
     before = current_view()
-    _adopt(changed(view, criterion=before.criterion, preferences=before.preferences))
-    _session["undo"] = []
-    frame, target = cached.plain_data(current_view()).frame, view.project.roles.target
-    if frame.columns[-1] != target and frame.iloc[:, -1].nunique() == 1:
-        notices().append(f"The last column, {frame.columns[-1]}, has only one value, so the target is {target}.")
-    if before.recipe.overrules:
-        notices().append(
-            f"Your {plural(len(before.recipe.overrules), 'hand-made choice')} stayed behind with {before.source.title}."
+    try:
+        view = changed(
+            opening.default_view(source, reading), criterion=before.criterion, preferences=before.preferences
         )
+        adopt(changed(view, target=target) if target else view, keep=bool(source.owner))
+    except InputError as error:
+        known = error.reading if isinstance(error, ReadError) else None
+        _session["refused"] = Refused(source, reading, target, str(error), known)
+        return
+    is_a_guess = not (target or sources.entry_of(source) or cached.table_of(view).declared_target)
+    _session["guessed_target"] = source.key if is_a_guess else None
 
 
-def open_table(source: Source) -> None:
-    with refusals(f"{source.title} cannot be used. "):
-        _switch_to(opening.default_view(source))
-
-
-def open_content(content: bytes, title: str, reading: ReadOptions | None = None, *, edited: bool = False) -> None:
-    """Open an upload. An `edited` one is the current table with changes, and keeps the settings."""
-    source, link = sources.receive(content, title), awaited()
-    with refusals(f"{title} cannot be used. "):
-        if link and source.key.startswith(link["file"]):
-            _adopt(opening.from_address(link, source, notices()))
-        elif edited:
-            _adopt(changed(current_view(), source=source, reading=reading or ReadOptions()))
+def open_table(key: str) -> None:
+    """One of the catalogue's or of the visitor's own, as they left it."""
+    with refusals():
+        if kept := keeping.current().of_table(key):
+            resume(kept.link)
         else:
-            _switch_to(opening.default_view(source, reading or ReadOptions()))
-            if link:
-                notices().append("That is not the file that the link was made for, so its settings are not applied.")
-        sources.keep(source)
-    sources.discard(source)
-
-
-def set_overrules(overrules: tuple[Overrule, ...]) -> None:
-    _session.setdefault("undo", []).append(current_view().recipe.overrules)
-    change(overrules=overrules)
+            start_on(sources.from_catalogue(key), ReadOptions())
 
 
 def overrule(choice: Overrule) -> None:
-    set_overrules(with_choice(current_view().recipe.overrules, choice))
+    change(overrules=with_choice(current_view().recipe.overrules, choice))
 
 
-def can_undo() -> bool:
-    return bool(_session.get("undo") or current_view().recipe.overrules)
+def undo(*, redo: bool = False) -> None:
+    if link := undoing.current().step(forwards=redo):
+        node = {name: text for name, text in _session["address"].items() if name in ("node", "lesson")}
+        resume(link | node if files_of(link) == files_of(_session["address"]) else link, keep=True)
 
 
-def undo() -> None:
-    """Choices that came with a link have no history, so they go last first."""
-    change(overrules=_session["undo"].pop() if _session.get("undo") else current_view().recipe.overrules[:-1])
+def resume(link: Link, *, keep: bool = False) -> None:
+    """Open a project, and leave the tab and the other preferences as they are."""
+    follow(link | write_link(current_view().preferences, Preferences(), NO_TABLE), keep=keep)
 
 
 def go(page: str, **fields: Any) -> None:
@@ -135,39 +176,46 @@ def go(page: str, **fields: Any) -> None:
     st.switch_page(navigation.page(page), query_params=opening.to_address(current_view()))
 
 
-def _open_address(texts: dict[str, str], source: Source) -> None:
-    """A private table's address leaves out the hand-made splits, so Back and Forward must not take them away."""
-    view = opening.from_address(texts, source, notices())
-    _adopt(changed(view, overrules=_session.get("private_overrules", {}).get(source.key, view.recipe.overrules)))
-
-
-def follow(texts: dict[str, str]) -> None:
-    """Open the view of an address. Whatever in it cannot be used gets a notice and the default."""
+def _source_of(texts: Link) -> Source:
     if "file" in texts:
-        held = (s for s in sources.known() if s.key[: opening.HASH_LENGTH] == texts["file"] and sources.is_held(s))
-        if source := next(held, None):
-            with refusals():
-                sources.keep(source)
-                return _open_address(texts, source)
-        follow({})
-        _session["awaited"] = texts
-        return None
-    for key in (texts.get("data", catalogue.default_key()), "credit"):
+        kept = keeping.current().of_table(texts["file"])
+        return sources.own(texts["file"], kept.title if kept else _session.get("last_title", "Your table"))
+    key = texts.get("data", catalogue.default_key())
+    with contextlib.suppress(OSError):
+        if key in catalogue.entries():
+            return sources.from_catalogue(key)
+    raise InputError("There is no table of that name here.")
+
+
+def follow(texts: Link, *, keep: bool = False) -> None:
+    """Open the view of an address. Whatever in it cannot be used gets a notice and the default."""
+    if absent := [key for key in files_of(texts) if sources.held(key) is None]:
+        if absent == [texts.get("saved")] and not keeping.current().can_hand_back(absent[0]):
+            notices().append("The link is for a saved tree, which no link holds. This is what its settings grow here.")
+            return follow({name: text for name, text in texts.items() if name != "saved"})
+        if "view" not in _session:
+            follow({})
+        return _session.update(awaited=texts, keep_awaited=keep, changed=True)
+    if "lesson" in texts and "data" in texts and texts["lesson"] != "0":
+        if "view" in _session and not _is_on_loan(current_view()):
+            _session["before_lesson"] = undoing.current().now
+        _session["loan"] = texts["data"]
+    for link in (texts, {"data": "credit"}):
         try:
-            return _open_address(texts, sources.from_catalogue(key))
-        except (InputError, OSError) as error:
-            is_there = key in catalogue.entries() and isinstance(error, InputError)
-            reason = str(error) if is_there else "There is no table of that name here."
-            notices().append(f"The link’s table could not be opened, so the default is shown. {reason}")
-            texts = {}
+            return adopt(opening.from_address(link, _source_of(link), notices()), keep=keep and link is texts)
+        except InputError as error:
+            notices().append(f"The link’s table could not be opened, so the default is shown. {error}")
     return None
 
 
-def _has_changed_on_disk(source: Source) -> bool:
-    try:
-        return not source.owner and sources.from_catalogue(source.key) != source
-    except (InputError, OSError):
-        return True
+def forget(title: str) -> None:
+    """Drop all that is kept of a table, here and in the browser."""
+    kept = keeping.current()
+    gone = [one for one in kept.projects.values() if one.title == title]
+    kept.drop(gone)
+    if current_view().source.title == title:
+        resume({"data": current_view().source.key if not current_view().source.owner else catalogue.default_key()})
+    undoing.current().forget({key for one in gone for key in one.files})
 
 
 def synchronise(page: str) -> None:
@@ -178,17 +226,20 @@ def synchronise(page: str) -> None:
     is_meant = (texts or visitors.used_history()) and not was_changed
     if "view" not in _session or (is_meant and texts != _session.get("address")):
         follow(texts)
-    elif not sources.is_held(current_view().source):
-        notices().append("The server ran short of memory and let go of your upload.")
-        follow(_session["address"])
-    elif _has_changed_on_disk(current_view().source):
-        _session.pop("refusal", None)
+    elif link := awaited():
+        follow(link, keep=_session["keep_awaited"])
+    elif sources.has_changed_on_disk(current_view().source):
+        _session.update(refusal=None, refused=None)
         notices().append(f"The host has changed or removed {current_view().source.title}.")
         follow(_session["address"])
     elif page != _session.get("page") and not was_changed:
         _session["view"] = changed(current_view(), tab="")
-    if sources.is_private((view := current_view()).source):
-        _session.setdefault("private_overrules", {})[view.source.key] = view.recipe.overrules
     _session.update(page=page, changed=False, address=awaited() or opening.to_address(current_view()))
     if texts != _session["address"]:
         st.query_params.from_dict(_session["address"])
+    in_use = [*files_of(_session["address"]), current_view().source.key]
+    if not awaited():
+        keeping.current().renew(opening.place_of(current_view()))
+    if refused := _session.get("refused"):
+        in_use.append(refused.source.key)
+    sources.let_go(in_use, keeping.current().files())

@@ -5,33 +5,31 @@ import streamlit as st
 from criteria.dataset import catalogue
 from criteria.dataset.features import kind_of
 from criteria.dataset.guessing import guess_task
-from criteria.limits import limits
 from criteria.measures import registry
 from criteria.measures.criterion import Criterion
 from criteria.settings import Choice, declared
 from criteria.teaching.phrases import say
 from ui.kit import components, show, widgets
-from ui.session import cached, sources, state
+from ui.panels.data import asking
+from ui.session import cached, keeping, state
 from ui.session.view import View
+from ui.shell import work
 
-
-def upload(label: str = "Or upload your own") -> None:
-    about = "CSV, TSV, Excel, ODS, Parquet or ARFF. It stays in the server’s memory, and only you see it."
-    widgets.uploader(label, "upload", state.open_content, help=about, max_upload_size=limits().upload_mb)
+_COPY_LINK = say(
+    '<button class="ss-button" data-copy title="It holds your settings, never your table">Copy link</button>'
+)
 
 
 def _table(view: View) -> None:
-    own = {source.key: source for source in sources.uploads()}
-    titles = {key: f"{source.title} (yours)" for key, source in own.items()}
+    own = (kept for kept in keeping.current().listed() if "file" in kept.link)
+    titles = {kept.link["file"]: f"{kept.title} (yours)" for kept in own if kept.title != view.source.title}
+    if view.source.owner:
+        titles = {view.source.key: f"{view.source.title} (yours)", **titles}
     for key, entry in catalogue.entries().items():
         titles[key] = f"{entry.title} ({key})" if entry.title in titles.values() else entry.title
-    titles.setdefault(view.source.key, view.source.title)
-
-    def choose(key: str) -> None:
-        with state.refusals():
-            state.open_table(own.get(key) or sources.from_catalogue(key))
-
-    widgets.control(st.selectbox, "Table", view.source.key, choose, "table", options=titles, format_func=titles.get)
+    widgets.control(
+        st.selectbox, "Table", view.source.key, state.open_table, "table", options=titles, format_func=titles.get
+    )
 
 
 def _target(view: View) -> None:
@@ -46,12 +44,16 @@ def _target(view: View) -> None:
         st.segmented_control,
         task.label,
         data.task,
-        lambda new: state.change(task=None if new == guess_task(column) else new, alpha=None, min_gain=0.0),
+        lambda new: state.change(
+            task=None if new == guess_task(column, data.target in data.columns.table.quantities) else new,
+            alpha=None,
+            min_gain=0.0,
+        ),
         "task",
         options=task.form.labels,
         format_func=task.form.labels.get,
         required=True,
-        disabled=kind_of(column) != "number",
+        disabled=kind_of(column) not in ("number", "duration"),
         label_visibility="collapsed",
         width="stretch",
     )
@@ -91,14 +93,16 @@ def _more(view: View) -> None:
 def sidebar(view: View) -> None:
     with st.sidebar:
         _table(view)
-        upload()
+        asking.upload("Or upload your own")
         _target(view)
         widgets.criterion_choice(view, st.radio, "Grow the tree by")
         _more(view)
+        work.choices(view)
+        work.kept_tables()
+        work.buttons(view)
         with st.container(horizontal=True, vertical_alignment="center"):
-            components.clickable(say('<button class="ss-button" data-copy>Copy link</button>'), "copy", width="content")
+            components.clickable(_COPY_LINK, "copy", width="content")
             widgets.setting("presenting")
-        if sources.is_private(view.source):
-            show.note("A link holds your settings but not your table: it asks for the same file.")
+
         if st.user.get("is_logged_in"):
             st.button("Sign out", on_click=st.logout, type="tertiary")

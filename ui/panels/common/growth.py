@@ -8,7 +8,7 @@ from criteria.teaching.phrases import say, strong
 from criteria.teaching.summaries import cost_of_overruling
 from criteria.tree.recipe import Growth
 from ui.kit import show, widgets
-from ui.session import cached, sources, state
+from ui.session import cached, state
 from ui.session.view import View
 
 _DEPTHS = (1, 2, 3, 4, 5, 6, 8, 12)
@@ -54,16 +54,10 @@ def limits(view: View) -> None:
 def hand_made(view: View) -> None:
     """What the visitor's own choices cost, and any that are not in effect. In one container, there or not."""
     with st.container(key="hand_made"):
-        if not state.can_undo():
+        if not view.recipe.overrules or view.project.is_fixed:
             return
         built = cached.built(view)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if view.recipe.overrules:
-                cost = cost_of_overruling(built.tree, cached.tree(changed(view, overrules=())))
-                keep = " A link to your own table leaves them out: save the tree to keep them."
-                show.callout(cost + keep * sources.is_private(view.source), "teach")
-            st.button("Undo", on_click=state.undo, icon=":material/undo:")
-            st.button("Reset", on_click=state.set_overrules, args=((),), disabled=not view.recipe.overrules)
+        show.callout(cost_of_overruling(built.tree, cached.tree(changed(view, overrules=()))), "teach")
         for choice, reason in built.idle.items():
             what = say("split {}", strong(choice.split.text(3))) if choice.split else "leaf"
             show.callout(say("Your {} at depth {} is kept, but not in effect. {}", what, len(choice.path), reason))

@@ -9,22 +9,24 @@ from markupsafe import Markup
 
 from criteria.dataset import catalogue
 from criteria.dataset.dataset import Dataset
-from criteria.dataset.features import encode, kind_of
 from criteria.figures.distributions import distribution
 from criteria.figures.markup import class_bar, legend
 from criteria.formats import percent, plural, rounded, shortened
-from criteria.reading import KINDS
+from criteria.reading import ColumnReading
 from criteria.settings import declared
 from criteria.teaching.notation import html_table
 from criteria.teaching.phrases import say, strong
 from ui.kit import components, show, widgets
-from ui.session import cached, sources, state
+from ui.panels.data import guesses, remarks
+from ui.session import cached, state
 from ui.session.memory import remember
 from ui.session.view import View
 
 _PREVIEW_ROWS = 200
 _MOST_COLUMNS = 100
-_MOST_NOTES = 12
+_MOST_QUESTIONS = 3
+_MOST_LEVELS_TO_ORDER = 60
+_KINDS = {"number": "Number", "category": "Category", "ordered": "Ordered category", "date": "Date or time"}
 
 
 def summary(view: View) -> Markup:
@@ -54,28 +56,11 @@ def _use(view: View, names: list[str]) -> None:
 
 
 def notes(view: View) -> None:
-    table, data = cached.table_of(view), cached.plain_data(view)
-    ordered = sorted(table.notes, key=lambda note: (not note.switch, not note.attention))
+    remarks.about_columns(view)
+    questions = [repair for repair in cached.table_of(view).repairs if repair.question]
     with st.container(gap="xsmall"):
-        for i, note in enumerate(ordered[:_MOST_NOTES]):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                (show.callout if note.attention else show.note)(note.text)
-                if note.switch:
-                    st.button(note.switch_label, f"switch_{i}", on_click=state.set_reading, args=(note.switch,))
-        if ordered[_MOST_NOTES:] and (
-            box := widgets.folded(plural(len(ordered) - _MOST_NOTES, "more note"), "more_notes")
-        ):
-            with box:
-                show.note(*(note.text for note in ordered[_MOST_NOTES:]))
-        if data.notes:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                show.callout(" ".join(data.notes))
-                if data.left_out:
-                    st.button(
-                        "Use it anyway" if len(data.left_out) == 1 else "Use them anyway",
-                        on_click=_use,
-                        args=(view, [*data.features, *(one.name for one in data.left_out)]),
-                    )
+        if view.preferences.tab != "reading":
+            guesses.repair_list(questions[:_MOST_QUESTIONS], "question")
 
 
 def preview(view: View) -> None:
@@ -100,79 +85,83 @@ def preview(view: View) -> None:
         )
 
 
-def _role(data: Dataset, name: str) -> str:
-    if name == data.target or name in data.columns.positions:
-        return "target" if name == data.target else "feature"
-    return "left out: an identifier" if any(name == one.name for one in data.left_out) else "left out by you"
+def _kind(column: pd.Series, reading: ColumnReading) -> str:
+    """One of `_KINDS`."""
+    if getattr(column.dtype, "ordered", False):
+        return "ordered"
+    return {"time": "date", "duration": "date", "boolean": "category"}.get(reading.kind, reading.kind)
 
 
-def _overview(data: Dataset, selected: str) -> Markup:
+def _overview(data: Dataset, selected: str, left_out: frozenset[str]) -> Markup:
     rows: list[list[object]] = [["Column", "Kind", "Missing", "Use"]]
+    uses = dict.fromkeys(left_out, "left out") | dict.fromkeys(data.features, "feature") | {data.target: "target"}
     for position, (name, column) in enumerate(data.frame.iloc[:, :_MOST_COLUMNS].items()):
-        button = say(
-            '<button data-pick="{}" aria-pressed="{}">{}</button>',
-            position,
-            str(name == selected).lower(),
-            shortened(name, 40),
-        )
-        rows.append([button, kind_of(column), percent(column.isna().mean()), _role(data, name)])
+        pressed, label = str(name == selected).lower(), shortened(name, 40)
+        button = say('<button data-pick="{}" aria-pressed="{}">{}</button>', position, pressed, label)
+        kind = "ordered" if getattr(column.dtype, "ordered", False) else data.columns.table.readings[name].kind
+        rows.append([button, kind, percent(column.isna().mean()), uses.get(name, "left out by you")])
     return html_table(rows, "ss-left")
 
 
-def _column_settings(view: View, name: str, column: pd.Series) -> None:
-    data, table = cached.plain_data(view), cached.table_of(view)
-    position = data.frame.columns.get_loc(name)
-    widgets.control(
-        st.selectbox,
-        "Read as",
-        kind_of(column),
-        lambda kind: state.set_reading(view.project.reading.with_kind(position, kind)),
-        "kind",
-        options=KINDS,
-        width=130,
-    )
-    others = [feature for feature in data.features if feature != name]
-    widgets.control(
-        st.toggle,
-        "Use",
-        name in data.features,
-        lambda on: _use(view, others + [name] * on),
-        "use",
-        disabled=name == data.target,
-    )
-    code = next((suspect.code for suspect in table.suspects if suspect.position == position), None)
-    if code or position in view.project.reading.missing_codes:
-        label = f"{show.literal(code) if code else 'Its code'} means missing"
-        widgets.control(
-            st.toggle,
-            label,
-            not code,
-            lambda on: state.set_reading(view.project.reading.with_missing_code(position, missing=on)),
-            "code",
-        )
+def _read_as(position: int, kind: str) -> None:
+    state.set_reading(state.current_view().project.reading.with_kind(position, kind))
+
+
+def _order(position: int, levels: list[str]) -> None:
+    """It has a state of its own, since an order is picked one level at a time and holds only when it is whole."""
+    if len(levels) > _MOST_LEVELS_TO_ORDER:
+        show.note(f"Its {len(levels):,} levels are in sorted order.")
+        return
+    key = f"order_{position}_{hash(tuple(levels))}"
+
+    def apply() -> None:
+        if len(picked := st.session_state[key]) == len(levels):
+            state.set_reading(state.current_view().project.reading.with_order(position, picked))
+
+    about = "Clear it, then pick the levels in order. The tree cuts only between neighbours."
+    if len(st.multiselect("Order, lowest first", levels, levels, key=key, on_change=apply, help=about)) < len(levels):
+        show.note(f"Pick all {len(levels)} levels.")
 
 
 def columns(view: View) -> None:
     data = cached.plain_data(view)
     names = list(data.frame.columns)
     name = st.session_state["column"] if st.session_state.get("column") in names else data.features[0]
+    table, position = cached.table_of(view), names.index(name)
     left, right = st.columns([2, 3], gap="medium")
 
     def choose(chosen: str) -> None:
         st.session_state["column"] = chosen
 
     with left:
-        overview = remember(_overview, data, name)
+        overview = remember(_overview, data, name, frozenset(one.name for one in remarks.left_out(view)))
         components.clickable(overview, "columns", lambda position: choose(names[int(position)]))
     with right:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             widgets.control(st.selectbox, "Column", name, choose, "column_choice", options=names, width=200)
-            _column_settings(view, name, data.frame[name])
-        feature, values = encode(name, data.frame[name])
+            kind, look = (
+                _kind(data.frame[name], table.columns[position]),
+                {"options": _KINDS, "format_func": _KINDS.get},
+            )
+            widgets.control(st.selectbox, "Read as", kind, partial(_read_as, position), "kind", width=190, **look)
+        if kind == "ordered":
+            _order(position, list(data.frame[name].cat.categories))
+        guesses.repair_list(
+            [one for one in table.repairs if one.position == position and not (one.routine and one.on)], "column"
+        )
+        feature, values = data.columns.table.encoded(name)
         if np.isnan(values[data.rows]).all():
             show.text("This column has no values.")
         else:
             show.chart(distribution(data, feature, values[data.rows]), "How the column’s values are spread")
+
+
+def rows_and_columns(view: View) -> None:
+    preview(view)
+    show.section("Columns", "Click one to see its values, and how it is read.")
+    columns(view)
+    show.section("Gallery", "Each table teaches something. Click one to open it.")
+    gallery(view)
 
 
 def gallery(view: View) -> None:
@@ -183,8 +172,4 @@ def gallery(view: View) -> None:
     )
     cards = (say(card, entry, str(entry.key == view.source.key).lower()) for entry in catalogue.entries().values())
 
-    def choose(key: str) -> None:
-        with state.refusals():
-            state.open_table(sources.from_catalogue(key))
-
-    components.clickable(say('<div class="ss-row">{}</div>', Markup().join(cards)), "gallery", choose)
+    components.clickable(say('<div class="ss-row">{}</div>', Markup().join(cards)), "gallery", state.open_table)

@@ -1,13 +1,12 @@
 """Tables that come from the keyboard: pasted cells, and a grid to type in or edit."""
 
-from dataclasses import dataclass, replace
-from itertools import count
+import json
+from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from criteria.dataset.features import encode
+from criteria.errors import InputError
 from criteria.exports.spreadsheets import to_csv
 from criteria.project.project import Source
 from criteria.reading import ReadOptions
@@ -15,117 +14,146 @@ from criteria.teaching.verdicts import verdict
 from ui.kit import show
 from ui.kit.download_button import download
 from ui.panels.common import node_choice
-from ui.session import cached, sources, state
+from ui.session import cached, keeping, receiving, state
+from ui.session.keeping import DRAFT, Kept
 from ui.session.view import View
 
 MOST_ROWS, MOST_COLUMNS = 500, 32
-_OWN_CSV = ReadOptions(encoding="utf-8", delimiter=",", header_row=1)
+_BLANK_ROWS = 8
 
 
 @dataclass
 class _Grid:
-    """The cells that editing began with. The editor keeps the changes to them."""
-
     cells: pd.DataFrame
-    title: str
-    shown_with: Source
-    serial: int
-    is_new: bool = False
-    content: bytes = b""
-    latest: pd.DataFrame | None = None
+    """Those that editing began with. The editor keeps the changes to them."""
+    shown_with: tuple[Source, ReadOptions]
+    key: str
+    is_draft: bool
+    latest: bytes
 
 
-def paste(_view: View | None = None) -> None:
+def paste() -> None:
     def use() -> None:
-        state.open_content(
-            st.session_state["pasted"].encode(errors="replace"), "Pasted table", ReadOptions(encoding="utf-8")
-        )
-        if "refusal" not in st.session_state and state.current_view().preferences.tab == "paste":
-            state.change(tab="")
+        content = st.session_state["pasted"].encode(errors="replace")
+        receiving.open_content(content, "Pasted table", ReadOptions(encoding="utf-8"))
 
     with st.form("paste", clear_on_submit=False, border=False):
-        st.text_area("Copy cells in a spreadsheet, with their header, and paste them here", key="pasted", height=180)
-        st.form_submit_button("Use these cells", on_click=use, type="primary")
+        st.text_area("Copy cells in a spreadsheet, with their header, and paste them here", key="pasted", height=110)
+        st.form_submit_button("Use these cells", on_click=use)
 
 
-def _as_csv(cells: pd.DataFrame) -> bytes:
-    return cells.to_csv(index=False, lineterminator="\n").encode(errors="replace")
+def _table_on_show() -> tuple[Source, ReadOptions]:
+    project = state.current_view().project
+    return project.source, project.reading
 
 
-def _begin(cells: pd.DataFrame, title: str, is_new: bool = False) -> _Grid:
-    serial = st.session_state["grid"].serial + 1 if "grid" in st.session_state else 0
-    grid = st.session_state["grid"] = _Grid(cells, title, state.current_view().source, serial, is_new, _as_csv(cells))
+def _begin(cells: pd.DataFrame, is_draft: bool = False) -> _Grid:
+    st.session_state["grids"] = serial = st.session_state.get("grids", 0) + 1
+    grid = _Grid(cells, _table_on_show(), f"grid_{serial}", is_draft, receiving.as_csv(cells))
+    st.session_state["grid"] = grid
     return grid
 
 
-def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    encoded = {name: encode(name, column) for name, column in frame.items()}
-    cells = {
-        name: ["" if np.isnan(v) else feature.text(v) for v in values] for name, (feature, values) in encoded.items()
-    }
-    return pd.DataFrame(cells, dtype="str")
+def _keep_draft(cells: pd.DataFrame) -> None:
+    """A table is not usable until it has two classes, and that can be after much typing."""
+    rows = [list(cells.columns), *cells.fillna("").to_numpy().tolist()]
+    keeping.current().keep(Kept(DRAFT, "", {"cells": json.dumps(rows)}))
+
+
+def _drop_draft() -> None:
+    kept = keeping.current()
+    kept.drop([kept.projects[DRAFT]] if DRAFT in kept.projects else [])
 
 
 def _start_empty() -> None:
     names = list(dict.fromkeys(filter(None, map(str.strip, st.session_state["new_columns"].split(",")))))
-    if 2 <= len(names) <= MOST_COLUMNS:
-        taken = {source.title.removesuffix(", edited") for source in sources.known()}
-        title = next(name for n in count(1) if (name := f"Typed table {n}".removesuffix(" 1")) not in taken)
-        _begin(pd.DataFrame("", range(8), names, dtype="str"), title, is_new=True)
-    else:
-        state.notices().append(f"Give 2 to {MOST_COLUMNS} column names, separated by commas.")
+    if not 2 <= len(names) <= MOST_COLUMNS:
+        st.session_state["grid_problem"] = f"Give 2 to {MOST_COLUMNS} column names, separated by commas."
+        return
+    _keep_draft(pd.DataFrame("", range(_BLANK_ROWS), names))
+    st.session_state["grid"] = None
 
 
 def _current_grid(view: View) -> _Grid | None:
-    grid, frame = st.session_state.get("grid"), cached.plain_data(view).frame
-    if grid and grid.shown_with == view.source:
-        if grid.latest is None or f"grid_{grid.serial}" in st.session_state:
-            return grid
-        if grid.is_new:  # the editor forgets its changes while another tab is open, and no table holds them yet
-            return _begin(grid.latest.reset_index(drop=True), grid.title, is_new=True)
-    if len(frame) > MOST_ROWS or frame.shape[1] > MOST_COLUMNS:
+    grid, draft = st.session_state.get("grid"), keeping.current().projects.get(DRAFT)
+    # The editor forgets its changes while another tab is open.
+    if grid and grid.key in st.session_state and (grid.shown_with, grid.is_draft) == (_table_on_show(), bool(draft)):
+        return grid
+    if draft:
+        names, *rows = json.loads(draft.link["cells"])
+        return _begin(pd.DataFrame(rows, columns=names, dtype="str"), is_draft=True)
+    table = cached.table_of(view)
+    if len(table.frame) > MOST_ROWS or table.frame.shape[1] > MOST_COLUMNS:
         return None
-    return _begin(_as_text(frame), view.source.title.removesuffix(", edited") + ", edited")
+    return _begin(table.source_cells().astype("str").fillna(""))
 
 
-def _edit(grid: _Grid) -> None:
-    cells = st.data_editor(grid.cells, key=f"grid_{grid.serial}", num_rows="dynamic", hide_index=True, height=330)
-    grid.latest, answers = cells, cells.iloc[:, -1].dropna().str.strip()
-    if (content := _as_csv(cells)) == grid.content or (grid.is_new and answers[answers != ""].nunique() < 2):
+def _take_draft(grid: _Grid, cells: pd.DataFrame) -> None:
+    answers = cells.iloc[:, -1].dropna().str.strip()
+    if answers[answers != ""].nunique() > 1:
+        receiving.open_content(grid.latest, "Typed table", receiving.OWN_CSV, target=cells.columns[-1])
+        is_refused = st.session_state.pop("refused", None) or st.session_state.pop("refusal", None)
+        if not is_refused:
+            grid.is_draft = False
+            return _drop_draft()
+    return _keep_draft(cells)
+
+
+def _edit(grid: _Grid, target: str) -> None:
+    # A pinned column comes first, and stays in view however many others there are.
+    look = {target: st.column_config.Column(pinned=True, help="The target")} if not _fits(grid.cells) else {}
+    height = min(38 + 35 * (len(grid.cells) + 1), 330)
+    cells = st.data_editor(
+        grid.cells, key=grid.key, num_rows="dynamic", hide_index=True, height=height, column_config=look
+    )
+    if (content := receiving.as_csv(cells)) == grid.latest:
         return
-    grid.content = content
-    reading = replace(_OWN_CSV, kinds=() if grid.is_new else state.current_view().project.reading.kinds)
-    state.open_content(content, grid.title, reading, edited=not grid.is_new)
-    if grid.is_new:
-        if refusal := st.session_state.pop("refusal", None):
-            show.note("Keep typing.", refusal)
-            return
-        state.change(target=cells.columns[-1])
-    grid.shown_with, grid.is_new = state.current_view().source, False
+    grid.latest = content
+    if grid.is_draft:
+        _take_draft(grid, cells)
+    else:
+        try:
+            receiving.open_edited(cells)
+        except InputError as error:
+            st.session_state.update(grid=None, grid_problem=f"That edit was taken back. {error}")
+    grid.shown_with = _table_on_show()
     st.rerun()
 
 
+def _fits(cells: pd.DataFrame) -> bool:
+    """Whether all its columns can be seen at once on a laptop, by a rough count of their characters."""
+    return sum(max(len(name), 6, *map(len, column)) + 4 for name, column in cells.items()) <= 100
+
+
+def _other_tables() -> None:
+    typed, pasted = st.columns(2, gap="medium")
+    with typed:
+        show.section("Type a new table")
+        st.text_input("Its columns, target last", "Weather, Wind, Play", key="new_columns")
+        st.button("Start empty", on_click=_start_empty)
+    with pasted:
+        show.section("Paste a table")
+        paste()
+
+
 def grid(view: View) -> None:
-    left, right = st.columns(2, gap="medium")
-    with left:
-        if current := _current_grid(view):
-            _edit(current)
+    current = _current_grid(view)
+    with st.container():
+        if current:
+            _edit(current, current.cells.columns[-1] if current.is_draft else view.project.roles.target)
         else:
-            show.text(
-                f"The grid takes up to {MOST_ROWS} rows and {MOST_COLUMNS} columns. Choose a smaller table, "
-                "or start an empty one."
-            )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.text_input("Columns of a new table, target last", "Weather, Wind, Play", key="new_columns")
-            st.button("Start empty", on_click=_start_empty)
-        if current and view.source.title == current.title:
+            show.text(f"The grid takes up to {MOST_ROWS} rows and {MOST_COLUMNS} columns, and this table is larger.")
+    with st.container():
+        if problem := st.session_state.pop("grid_problem", None):
+            show.problem(problem)
+    if current and current.is_draft:
+        show.text(f"Type the rows. The tree appears once {current.cells.columns[-1]} has two different values.")
+        st.button("Discard it and go back", on_click=_drop_draft)
+        return
+    if current:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.text(verdict(cached.root_gains(view)), "Change any cell, and the tree follows.")
             frame = cached.plain_data(view).frame
             download("Keep this table as CSV", lambda: to_csv(frame), "table.csv", "text/csv")
-    with right:
-        if current and current.is_new:
-            show.text(f"Type the rows. The tree appears once {current.cells.columns[-1]} has two different values.")
-            return
-        show.text(verdict(cached.root_gains(view)))
-        node_choice.viewer(view, cached.tree(view), most_leaves=5, height=380)
-        if current:
-            show.note("Change any cell, and the tree follows.")
+        node_choice.viewer(view, cached.tree(view), most_leaves=8, height=300)
+    _other_tables()

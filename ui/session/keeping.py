@@ -1,0 +1,107 @@
+"""Each table's project, as the visitor's browser keeps it: a link, and the files that the link names.
+
+A link gives a project back whole in every later release, so this needs no format of its own.
+"""
+
+import json
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from itertools import count
+
+import streamlit as st
+
+Link = dict[str, str]
+LIFE_DAYS = 7
+DRAFT = "draft"
+_VERSION = 1
+_MOST_EDITS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    place: str
+    """The table's key and its sheet; or `DRAFT`, for a table that is still being typed."""
+    title: str
+    link: Link
+    time: float = field(default_factory=time.time, compare=False)
+
+    @property
+    def files(self) -> list[str]:
+        return files_of(self.link)
+
+    def as_text(self) -> str:
+        return json.dumps({"version": _VERSION, **asdict(self)})
+
+    @classmethod
+    def from_text(cls, text: bytes) -> "Kept":
+        """Raises `ValueError` for anything else."""
+        match json.loads(text):
+            case {"version": 1, "place": str(place), "title": str(title), "link": dict(link), "time": float(at)}:
+                return cls(place, title, {name: str(value) for name, value in link.items()}, at)
+        raise ValueError("not a kept project")
+
+
+@dataclass(slots=True)
+class Keeping:
+    """What this session knows of the browser's store, and what it wants changed there."""
+
+    projects: dict[str, Kept] = field(default_factory=dict)
+    written: set[str] = field(default_factory=set)
+    dropped: set[str] = field(default_factory=set)
+    is_heard: bool = False
+    """Whether the browser has said what it keeps."""
+    lost: dict[str, str] = field(default_factory=dict)
+    """The files that it could not hand back, each with the reason."""
+
+    def newest_first(self) -> list[Kept]:
+        return sorted(self.projects.values(), key=lambda kept: -kept.time)
+
+    def listed(self) -> list[Kept]:
+        """One for each title. The others are its other sheets, and its earlier edits, to which Undo can return."""
+        by_title = {kept.title: kept for kept in reversed(self.newest_first()) if kept.place != DRAFT}
+        return sorted(by_title.values(), key=lambda kept: -kept.time)
+
+    def of_table(self, key: str) -> Kept | None:
+        return next((kept for kept in self.newest_first() if kept.place.rpartition("/")[0] == key), None)
+
+    def files(self) -> set[str]:
+        return {key for kept in self.projects.values() for key in kept.files}
+
+    def can_hand_back(self, key: str) -> bool:
+        return key not in self.lost and (not self.is_heard or key in self.files())
+
+    def free_title(self, title: str) -> str:
+        taken = {kept.title.removesuffix(", edited") for kept in self.projects.values()}
+        return next(name for n in count(1) if (name := title if n == 1 else f"{title} ({n})") not in taken)
+
+    def keep(self, kept: Kept) -> None:
+        self.projects[kept.place] = kept
+        self.written.add(kept.place)
+        self.dropped.discard(kept.place)
+        self.drop([other for other in self.newest_first() if other.title == kept.title][_MOST_EDITS:])
+
+    def renew(self, place: str) -> None:
+        """A project lapses a week after it was last open."""
+        if place in self.projects and place not in self.written:
+            self.keep(replace(self.projects[place], time=time.time()))
+
+    def drop(self, projects: Iterable[Kept]) -> None:
+        for kept in projects:
+            del self.projects[kept.place]
+            self.written.discard(kept.place)
+            self.dropped.add(kept.place)
+
+    def hear(self, found: Iterable[Kept]) -> None:
+        self.is_heard = True
+        for kept in found:
+            if kept.place not in self.dropped:
+                self.projects.setdefault(kept.place, kept)
+
+
+def files_of(link: Mapping[str, str]) -> list[str]:
+    return [link[name] for name in ("file", "saved") if name in link]
+
+
+def current() -> Keeping:
+    return st.session_state.setdefault("keeping", Keeping())

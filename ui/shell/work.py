@@ -1,0 +1,101 @@
+"""The visitor's work, in the sidebar: Undo and Redo, their hand-made choices, what is kept, and Take away."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from criteria.formats import listed
+from criteria.teaching.phrases import say, strong
+from criteria.tree.conditions import rule_text
+from criteria.tree.recipe import Overrule
+from ui.kit import components, show, widgets
+from ui.panels.export.take_away import take_away
+from ui.session import cached, keeping, state, undoing
+from ui.session.view import View
+
+_ROW = '<span>{}</span><button class="ss-link" data-pick="{}" aria-label="{}">{}</button>'
+
+
+def undo_and_redo() -> None:
+    steps = undoing.current()
+    for name, icon, there in (("Undo", "undo", steps.past), ("Redo", "redo", steps.future)):
+        st.button(
+            name, on_click=state.undo, kwargs={"redo": name == "Redo"}, icon=f":material/{icon}:", disabled=not there
+        )
+
+
+def _close_the_menu() -> None:
+    st.session_state["is_taking_away"] = False
+    if state.current_view().preferences.tab == "export":
+        state.change(tab="")
+
+
+def buttons(view: View) -> None:
+    with st.container(horizontal=True, key="work_buttons"):
+        undo_and_redo()
+    if st.button("Take away", icon=":material/download:", width="stretch"):
+        st.session_state["is_taking_away"] = True
+    if st.session_state.get("is_taking_away") or view.preferences.tab == "export":
+        st.dialog("Take away", width="large", on_dismiss=_close_the_menu)(lambda: take_away(state.current_view()))()
+    if kept := state.other_work():
+        about = "A link or Back has put other settings on show. Yours are kept until you change these."
+        st.button(
+            "Back to your work on this table", on_click=state.resume, args=(kept.link,), help=about, type="primary"
+        )
+    if view.project.is_fixed:
+        show.note("This tree is shown as it was saved.")
+        st.button("Grow it again on this table", on_click=state.change, kwargs={"tree": view.recipe})
+
+
+def _what(choice: Overrule) -> str:
+    return f"split on {choice.split.text(3)}" if choice.split else "leaf"
+
+
+def _where(view: View, choice: Overrule) -> str | None:
+    """The rows that a choice is for. None if the tree does not reach its place."""
+    tree = cached.built(view).unpruned
+    if not tree.reaches(choice.path):
+        return None
+    conditions = rule_text(tree, tree.nearest(choice.path), 3)
+    return f"the rows where {listed(conditions, most=4)}" if conditions else "all rows"
+
+
+def notice_moved_choices(view: View) -> None:
+    """A choice belongs to its place in the tree, so a change above it can give it other rows."""
+    before, now = st.session_state.get("choice_rows", {}), {}
+    for choice in view.recipe.overrules if not state.awaited() else ():
+        key = view.source.title.removesuffix(", edited"), choice.path, _what(choice)
+        now[key] = _where(view, choice) or before.get(key)
+        if before.get(key) not in (None, now[key]):
+            state.notices().append(f"Your {_what(choice)} was for {before[key]}. It now applies to {now[key]}.")
+    st.session_state["choice_rows"] = now
+
+
+def choices(view: View) -> None:
+    made = view.recipe.overrules
+    if not made or not (box := widgets.folded(f"Made by hand ({len(made)})", "choices")):
+        return
+    idle, rows = cached.built(view).idle, []
+    for position, choice in enumerate(made):
+        about = f"Not in effect. {idle[choice]}" if choice in idle else f"For {_where(view, choice) or 'pruned rows'}."
+        words = say(
+            '{}<br><span class="ss-soft">{}</span>', strong(choice.split.text(3) if choice.split else "A leaf"), about
+        )
+        rows.append(say(_ROW, words, position, f"Remove the {_what(choice)}", "Remove"))
+
+    def remove(position: str) -> None:
+        gone = made[int(position)]
+        state.change(overrules=tuple(one for one in state.current_view().recipe.overrules if one != gone))
+
+    with box:
+        components.clickable(say('<div class="ss-kept">{}</div>', Markup().join(rows)), "choice_list", remove)
+
+
+def kept_tables() -> None:
+    titles = [kept.title for kept in keeping.current().listed()]
+    if not titles or not (box := widgets.folded("Kept in this browser", "kept")):
+        return
+    rows = (say(_ROW, title, position, f"Forget {title}", "Forget") for position, title in enumerate(titles))
+    with box:
+        content = say('<div class="ss-kept">{}</div>', Markup().join(rows))
+        components.clickable(content, "kept_list", lambda position: state.forget(titles[int(position)]))
+        show.note(f"Each table and its settings stay for {keeping.LIFE_DAYS} days after you last opened it.")
