@@ -10,7 +10,6 @@ from criteria.tree.nodes import NodeId
 from criteria.tree.tree import Tree
 from ui.kit import show, widgets
 from ui.panels.common import growth, node_choice
-from ui.panels.export import take_away
 from ui.panels.tree import cutting_back, mapping, stepping, tracing
 from ui.session import cached, state
 from ui.session.memory import remember
@@ -30,17 +29,8 @@ else:
 growth.hand_made(view)
 picture = st.container()
 
-labels = {
-    "regions": "Rows and regions",
-    "steps": "Step by step",
-    "prune": "Prune",
-    "export": "Take away",
-}
-panels = {
-    "prune": cutting_back.pruning,
-    "regions": mapping.regions,
-    "export": take_away.take_away,
-}
+labels = {"regions": "Rows and regions", "steps": "Step by step", "prune": "Prune"}
+panels = {"regions": mapping.regions, "prune": cutting_back.pruning}
 tab, place = widgets.tabs(labels, "tree_tab")
 
 

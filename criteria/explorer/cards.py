@@ -32,7 +32,6 @@ class ClassCards:
         tree = focus.tree
         self.names = list(dict.fromkeys([*(focus.gains.data.class_names if focus.gains else ()), *tree.class_names]))
         self.rarer = tree.class_names[int(np.argmin(tree[0].counts))] if len(self.names) == 2 else None
-        self.is_weighted = bool(tree.outcome.class_weights)
 
     def strands(self, outcome: Target) -> np.ndarray:
         """Each class's place in the legend. Past `MOST_COLOURS`, they share the last."""
@@ -87,14 +86,15 @@ class NumberCards:
         return (0.04 + 0.96 * levels.clip(0, 1)).round(3)[:, None].tolist()
 
     def of(self, outcome: Target, rows: Sequence[int], counts: np.ndarray, centres: np.ndarray | float) -> list[Json]:
+        sizes = ("1 row" if n == 1 else f"{_brief(n)} rows" for n in rows)
         means = (outcome.answer_text(mean, self.around) for mean in outcome.answers(counts, centres).tolist())
         return [
-            {"title": mean, "long": f"mean {mean} of {n:,}", "short": f"{mean} of {_brief(n)}", "mix": mix}
-            for n, mean, mix in zip(rows, means, self.mixes(outcome, counts, centres), strict=True)
+            {"title": mean, "long": f"mean {mean} · {size}", "short": size, "mix": mix}
+            for size, mean, mix in zip(sizes, means, self.mixes(outcome, counts, centres), strict=True)
         ]
 
     def key(self) -> str:
-        return "mean, of so many rows"
+        return ""
 
 
 Cards = ClassCards | NumberCards

@@ -17,21 +17,30 @@ _SHARES = np.linspace(0, 1, 201)
 _BLENDS = np.linspace(0, 1, 13)
 _MOST_CHILDREN = 40
 _MARGIN = 0.18
+_LEAST_GAP = 0.1
 
 
 class Chords:
-    """Heights are in units of the parent's impurity, so that three decimals serve any scale."""
+    """Heights are in units of the parent's impurity."""
 
     def __init__(self, gains: Gains, cards: Cards, counted: Tally, anchor: Tally) -> None:
         """The view always takes in the children of `anchor`, so that it holds still while the chord slides."""
         self.data, self.anchor = gains.data, anchor
         self.curved = {i: criterion for i, criterion in enumerate(gains.criteria) if criterion.impurity}
         self.units = {i: float(c.of_node(self.data.sums)) or 1.0 for i, c in self.curved.items()}
+        self.spans = [
+            max(max(one.gain for one in gains.candidates[c]) / self.units[i], 1e-4) for i, c in self.curved.items()
+        ]
+        self.digits = 2 + int(np.ceil(-np.log10(min(*self.spans, 0.1))))
         names = self.data.class_names
         self.is_blend = len(names) != 2 and counted.split.n_branches == 2
         self.shown = most_separated(counted.sums)[0] if len(names) > 2 else 0
         if isinstance(cards, ClassCards) and cards.rarer in names:
             self.shown = names.index(cards.rarer)
+        children = self._heights(anchor.sums)[0]
+        gap = 1 - np.average(children, weights=self.data.outcome.weight(anchor.sums))
+        # On a steep stretch no zoom helps, since the slope grows with the gap. Tilting keeps vertical gaps.
+        self.is_tilted = bool(anchor.split.n_branches == 2 and gap < _LEAST_GAP * np.ptp(children))
 
     def _heights(self, sums: np.ndarray) -> np.ndarray:
         """With one more axis at the front, for the criterion."""
@@ -57,7 +66,7 @@ class Chords:
 
     def _axis(self, low: float, high: float) -> str:
         if self.is_blend:
-            return "From only the left branch’s rows to only the right’s"
+            return "Every blend of the two branches’ rows"
         if not self.data.classes:
             return f"Mean {shortened(self.data.target, 30)}, from the lowest branch to the highest"
         name = shortened(self.data.class_names[self.shown], 30)
@@ -70,28 +79,24 @@ class Chords:
         kept, views = np.sort(np.argsort(-weights[0])[:_MOST_CHILDREN]), self._views(places)
         columns = {
             "view": views.round(4),
-            "xs": places[:, kept].round(4),
-            "x": (shares * places).sum(axis=1).round(4),
-            "ys": heights[..., kept].swapaxes(0, 1).round(4),
-            "means": (shares * heights).sum(axis=2).T.round(4),
+            "xs": places[:, kept].round(5),
+            "x": (shares * places).sum(axis=1).round(5),
+            "ys": heights[..., kept].swapaxes(0, 1).round(self.digits),
+            "means": (shares * heights).sum(axis=2).T.round(self.digits),
         }
         if self.is_blend:
             each = sums / weights[..., None]
             blends = each[:, :1] * (1 - _BLENDS[:, None]) + each[:, 1:] * _BLENDS[:, None]
-            columns["curves"] = self._heights(blends).swapaxes(0, 1).round(3)
+            columns["curves"] = self._heights(blends).swapaxes(0, 1).round(self.digits)
         lists = (values.tolist() for values in columns.values())
         plots = [dict(zip(columns, values, strict=True)) for values in zip(*lists, strict=True)]
-        return [plot | {"axis": self._axis(*plot["view"])} for plot in plots]
+        tilted = "; tilted to show the gap" if self.is_tilted else ""
+        return [plot | {"axis": self._axis(*plot["view"]) + tilted} for plot in plots]
 
-    def panel(self, gains: Gains) -> Json:
+    def panel(self) -> Json:
         """What all the plots share. `spans` keep a small gain from being zoomed until it looks large."""
-        panel: Json = {
-            "criteria": list(self.curved),
-            "spans": [
-                max(max(one.gain for one in gains.candidates[c]) / self.units[i], 0.002) for i, c in self.curved.items()
-            ],
-        }
+        panel: Json = {"criteria": list(self.curved), "spans": self.spans, "tilted": self.is_tilted}
         if len(self.data.classes) == 2:
             mixes = np.column_stack([_SHARES, 1 - _SHARES])[:, :: -1 if self.shown else 1]
-            panel["curves"] = self._heights(mixes).round(5).tolist()
+            panel["curves"] = self._heights(mixes).round(self.digits + 1).tolist()
         return panel

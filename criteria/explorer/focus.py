@@ -16,7 +16,7 @@ from criteria.tree.tallies import tally
 from criteria.tree.tree import Tree
 
 Json = dict[str, Any]
-DETAILS = {"gain": "Gain only", "children": "With the children’s impurity", "chance": "With the gain by chance"}
+DETAILS = {"gain": "Gain only", "children": "Children’s impurity", "chance": "Gain by chance"}
 
 
 @dataclass(frozen=True, eq=False)

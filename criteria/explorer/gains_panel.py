@@ -8,7 +8,7 @@ from criteria.studies.chance import SHUFFLES
 
 _NOTES = {
     "gain": "Each feature’s best split. ★ is the criterion’s pick{ties}.",
-    "children": "“Leaves” is the impurity left in the children, weighted by their rows.",
+    "children": "“Children” is the impurity that is left in the branches, weighted by their rows.",
     "chance": f"“By chance” is the mean gain on {SHUFFLES} shuffles of the target.",
 }
 
@@ -25,7 +25,7 @@ def _cell(focus: Focus, candidate: Candidate) -> Json:
         "barred": not candidate.eligible,
     }
     if focus.detail == "children" and candidate.child_impurity is not None:
-        cell["detail"] = f"leaves {rounded(candidate.child_impurity)}"
+        cell["detail"] = f"children {rounded(candidate.child_impurity)}"
     if focus.detail == "chance" and focus.chance is not None:
         cell["chance"] = float(focus.chance.at[candidate.feature, candidate.criterion.key])
         cell["detail"] = f"by chance {rounded(cell['chance'], 2)}"

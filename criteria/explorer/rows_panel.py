@@ -6,7 +6,7 @@ from criteria.explorer.cards import Cards, ClassCards
 from criteria.explorer.focus import Focus, Json
 from criteria.explorer.ruler import Ruler, ruler
 from criteria.explorer.trials import Tried
-from criteria.formats import plural, rounded, shortened
+from criteria.formats import plural, shortened
 from criteria.search.gains import Gains
 from criteria.search.splits import Presence, Split, Threshold
 from criteria.search.sweep import Lineup
@@ -112,13 +112,14 @@ class NumberLine:
     def _curves(self, made: list[Json]) -> Json:
         """Impurities share a scale. A statistic has other units, so then each criterion has its own."""
         peaks = np.array([trial["gains"] for trial in made]).max(axis=0)
+        highest = max(made, key=lambda trial: max(trial["gains"]))["texts"][int(peaks.argmax())]
         is_shared = all(criterion.impurity for criterion in self.gains.criteria)
         stars = [self.splits.index(best) if best in self.splits else None for best in self.bests]
         about = "Gain at each threshold" if self.n_thresholds <= MOST_STOPS else "Gain along the thresholds"
         return {
             "tops": [float(peaks.max() if is_shared else peak) or 1 for peak in peaks],
             "stars": stars,
-            "below": f"{about}, up to {rounded(peaks.max())}" if is_shared else f"{about}, each on its own scale",
+            "below": f"{about}, up to {highest}" if is_shared else f"{about}, each on its own scale",
         }
 
     def panel(self, cards: Cards, tried: Tried, made: list[Json]) -> Json:

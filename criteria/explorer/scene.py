@@ -44,6 +44,7 @@ WORDS = {
     "back": "Put back",
     "flip": "Send them down the other branch",
     "move": "Move it to the other branch",
+    "pair": "Make two groups, to drag",
     "stuck": "A branch needs at least one level. Move another one across first.",
     "squeezed": "squeezed",
     "hint": "Drag me",
@@ -81,7 +82,7 @@ def _cutting(focus: Focus, gains: Gains, cards: Cards, counted: Tally) -> Json:
     made = trials(focus, gains, cards, tried, chords)
     return {
         "rows": shape.panel(cards, tried, made),
-        "curves": chords.panel(gains),
+        "curves": chords.panel(),
         "trials": made,
         "at": tried.splits.index(split),
     }

@@ -27,7 +27,7 @@ def _picks(gains: Gains) -> dict[Split | None, list[Candidate]]:
 
 def _split_name(split: Split, in_full: bool) -> Markup:
     if in_full and split.n_branches == 2 and not 0 < len(split.feature.levels) <= 2:
-        return say("“{}”", strong(shortened(split.text(_MOST_LEVELS), 70)))
+        return say("“{}”", strong(shortened(split.text(_MOST_LEVELS), 56)))
     return strong(shortened(split.feature.name, 70))
 
 

@@ -16,6 +16,20 @@ function inView(curve, [low, high]) {
   return [at(Math.max(low, 0)), ...curve.map((y, i) => [i / last, y]).filter(([x]) => low < x && x < high), at(Math.min(high, 1))];
 }
 
+/** From end to end. @param {number[][]} part */
+const slopeOf = (part) => (part.length ? (part[part.length - 1][1] - part[0][1]) / (part[part.length - 1][0] - part[0][0]) : 0);
+
+/** The way from a curve's coordinates to the picture's, which takes in all of `points` once `slope` is made level.
+ * @param {number[][]} points @param {{view: number[], least: number, slope: number}} zoom @param {{width: number, height: number}} size */
+function fitting(points, { view, least, slope }, { width, height }) {
+  const heights = points.map(([x, y]) => y - slope * x), high = Math.max(...heights), low = Math.min(...heights);
+  const span = Math.max(high - low, (slope ? 2.5 : 1) * least), middle = (high + low) / 2;
+  return (/** @type {number[]} */ [x, y]) => [
+    PAD + ((x - view[0]) / (view[1] - view[0])) * (width - 2 * PAD),
+    height / 2 + 4 - ((y - slope * x - middle) / span) * (height - 2 * PAD - 12),
+  ];
+}
+
 /** The whole curve in small, with the part in view picked out. @param {number[]} curve @param {number[][]} part @param {string} colour */
 function locator(curve, part, colour) {
   const top = Math.max(...curve);
@@ -68,16 +82,10 @@ export class CurvesPanel extends Panel {
     const { width, height } = this.size, { colour, label } = this.scene.criteria[curves.criteria[k]], gain = texts[curves.criteria[k]];
     const whole = plot.curves?.[k] ?? curves.curves?.[k], children = plot.xs.map((x, b) => [x, plot.ys[k][b]]);
     // The samples are coarse, so the curve is also led through the points that are known to be on it.
-    const part = whole ? [...inView(whole, plot.view), [plot.x, 1], ...children].sort((a, b) => a[0] - b[0]) : [];
-    const heights = [1, ...[...part, ...children].map(([, y]) => y)], high = Math.max(...heights), low = Math.min(...heights);
-    const span = Math.max(high - low, 2 * curves.spans[k] * Number(high - low < curves.spans[k]), 1e-9), middle = (high + low) / 2;
-    /** @param {number[]} point */
-    const to = ([x, y]) => [
-      PAD + ((x - plot.view[0]) / (plot.view[1] - plot.view[0])) * (width - 2 * PAD),
-      height / 2 + 4 - ((y - middle) / span) * (height - 2 * PAD - 12),
-    ];
+    const part = whole ? [...inView(whole, plot.view), [plot.x, 1], ...children].toSorted((a, b) => a[0] - b[0]) : [];
+    const to = fitting([[plot.x, 1], ...part, ...children], { view: plot.view, least: curves.spans[k], slope: curves.tilted ? slopeOf(part) : 0 }, this.size);
     const [x, top] = to([plot.x, 1]), mean = to([plot.x, plot.means[k]]), ends = children.map(to);
-    const isRising = part.length > 0 && part[0][1] < part[part.length - 1][1], need = 6.5 * gain.length, isLeft = x > need && (isRising || x > width - need);
+    const isRising = slopeOf(part) > 0, need = 6.5 * gain.length, isLeft = x > need && (isRising || x > width - need);
     const under = ends.length === 2 && part.filter(([at]) => at >= Math.min(...plot.xs) && at <= Math.max(...plot.xs)).map(to);
     const corner = `translate(${isRising ? width - MAP_WIDTH - 5 : 5} ${height - MAP_HEIGHT - 5})`;
     return svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${label}: ${gain}` },

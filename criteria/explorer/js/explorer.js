@@ -7,6 +7,8 @@ import { refuse } from "./panel.js";
 import { RowsPanel } from "./rows.js";
 import { TreePanel } from "./tree.js";
 
+const LONG_VERDICT = 100;
+
 /** @param {keyof HTMLElementTagNameMap} tag @param {string} kind @param {Html} content */
 const fromPython = (tag, kind, content) => Object.assign(html(tag, { class: kind }), { innerHTML: content });
 
@@ -66,10 +68,12 @@ export class Explorer {
     const place = fromPython("span", "sx-soft sx-where", where);
     if (table) place.prepend(`${table} · `);
     const why = html("details", { class: "sx-pop sx-why" }, html("summary", { "data-key": "why" }, words.why), html("div", {}, ...reasons.map((reason) => fromPython("p", "", reason))));
+    const verdict = fromPython("p", "ss-lead", lead);
+    verdict.classList.toggle("sx-long", verdict.textContent.length > LONG_VERDICT);
     const buttons = links.map(({ label, request }, i) => button({ class: "sx-link", "data-key": `link${i}` }, () => this.ask(request), label));
     fill(this.head,
       html("header", { class: "ss-heading" }, html("h1", {}, words.title), place, ...buttons),
-      html("div", { class: "sx-verdict" }, fromPython("p", "ss-lead", lead), reasons.length > 0 && why));
+      html("div", { class: "sx-verdict" }, verdict, reasons.length > 0 && why));
   }
 
   /** @param {boolean} glides */

@@ -28,7 +28,7 @@ export class GainsPanel extends Panel {
     fill(this.detail, ...Object.entries(gains.details).map(([value, label]) => html("option", { value, selected: value === gains.detail }, label)));
     const head = html("tr", {}, html("th", { scope: "col", class: "sx-soft" }, scene.words.feature), ...scene.criteria.map((look, i) => this.heading(look, i)));
     const rows = gains.rows.map((row) => this.row(row, gains));
-    keepingFocus(this.body, () => fill(this.body, html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows))));
+    keepingFocus(this.body, () => fill(this.body, html("table", { class: scene.criteria.length > 3 && "sx-many" }, html("thead", {}, head), html("tbody", {}, ...rows))));
   }
 
   /** Scroll to the selected row, if it is out of sight. */

@@ -64,7 +64,8 @@ export class RowsPanel extends Panel {
       const kind = pair ? ["sx-left", "sx-right"][branch] : "sx-each";
       return html("div", { class: `${kind} ${isRoomy ? "sx-roomy" : ""}` }, ...made, rest && html("small", {}, rest));
     });
-    fill(this.between, ...(pair ? [this.captions[0], html("span", { class: "sx-spring" }), this.captions[1]] : [html("span", { class: "sx-soft" }, about)]));
+    const regroup = button({ class: "sx-tool sx-link" }, () => this.send({ do: "pair" }), this.scene.words.pair);
+    fill(this.between, ...(pair ? [this.captions[0], html("span", { class: "sx-spring" }), this.captions[1]] : [html("span", { class: "sx-soft" }, about), regroup]));
     const hint = !this.wasHandled && chips.some((chip) => chip.trial) && html("p", { class: "sx-hint" }, `⇄ ${this.scene.words.levelHint}`);
     fill(this.levels, html("div", {}, ...columns), hint);
     this.field.value = "";
@@ -75,7 +76,7 @@ export class RowsPanel extends Panel {
     const { words } = this.scene, picture = dots ? dots.map((strand) => dotIcon(strand, this.scene)) : [mixBar(mix, this.scene)];
     const about = `${title}: ${long}.${isMovable ? ` ${words.move}.` : ""}`;
     const made = html("button", { type: "button", class: "sx-chip", title: about, "aria-label": about, "data-key": `l${level}`, disabled: !isMovable },
-      html("b", {}, title), html("span", { class: "sx-amount", style: `--sx-size:${Math.max(size, 0.06)}` }, ...picture), html("small", {}, short));
+      html("b", {}, title), html("span", { class: "sx-amount", style: `--sx-size:${Math.max(size, 0.06)}` }, ...picture), html("small", {}, this.scene.numeric || !isMovable ? long : short));
     // A trial is of one move from the scene's split, so after a move it is out of date until the next scene.
     /** @param {boolean} isAcross */
     const over = (isAcross) => !this.puts.length && this.wiring.preview(isAcross ? (trial ?? 0) : 0);

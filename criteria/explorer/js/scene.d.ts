@@ -71,7 +71,7 @@ interface Trial {
 
 interface Cut {
   rows: NumberRows | LevelRows;
-  curves: { criteria: number[]; spans: number[]; curves?: number[][] };
+  curves: { criteria: number[]; spans: number[]; tilted: boolean; curves?: number[][] };
   trials: Trial[];
   at: number;
 }

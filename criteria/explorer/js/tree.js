@@ -49,7 +49,7 @@ export class TreePanel extends Panel {
   legend() {
     const { legend, words, tree } = this.scene, key = html("span", { class: "sx-soft sx-key" }, tree.key);
     const entries = legend.map(({ name }, k) => html("span", { title: name }, dotIcon(k, this.scene), name));
-    if (legend.length <= CLASSES_IN_LINE) return html("div", { class: "sx-legend" }, ...entries, !this.scene.numeric && key);
+    if (legend.length <= CLASSES_IN_LINE) return html("div", { class: "sx-legend" }, ...entries, key);
     const summary = html("summary", {}, ...legend.slice(0, 4).map((_, k) => dotIcon(k, this.scene)), words.classes);
     return html("div", { class: "sx-legend sx-open" }, html("details", { class: "sx-pop sx-tool" }, summary, html("div", {}, ...entries)), key);
   }
@@ -157,7 +157,8 @@ export class TreePanel extends Panel {
     set(card, { class: `sx-card ${role}`, "data-node": slot.id, "aria-current": isChosen && "true", tabindex: isChosen ? 0 : -1 });
     set(card, { title: spoken, "aria-label": spoken });
     set(ribbon, { class: role });
-    const caption = shown.long.length * LETTER <= width - 8 ? shown.long : shown.short;
+    const repeats = this.scene.numeric && !node?.below;
+    const caption = !repeats && shown.long.length * LETTER <= width - 8 ? shown.long : shown.short;
     const peeks = isFolded && node?.peeks?.map((mix) => mixBar(mix, this.scene));
     fill(card,
       html("span", { class: "sx-answer" }, html("span", {}, slot.skip ?? shown.answer)),

@@ -1,23 +1,28 @@
-// Streamlit as a host of the explorer.
+// Streamlit as a host of the explorer. A request goes first to a route of ours, whose scene is painted at once, and
+// then to the page, which makes the change.
 
 import { Explorer } from "../../../criteria/explorer/js/explorer.js";
 
-const PATIENCE_MS = 1500, MARGIN = 10;
+const HEAD_START_MS = 400, PATIENCE_MS = 3000, MARGIN = 10;
 
-/** `serial` is that of the last request that the scene answers. @typedef {{scene: Scene, id: string, serial: number, refusal: string}} Answer */
+/** `serial` is that of the last request answered. @typedef {{serial: number, refusal: string, early: string | null}} About */
+/** @typedef {Scene & {id: string}} Numbered */
 
 class Host {
-  /** @param {HTMLElement} parent @param {Answer} first */
-  constructor(parent, first) {
+  /** @param {HTMLElement} parent @param {About} about @param {Numbered} scene */
+  constructor(parent, about, scene) {
     /** @type {(name: string, value: unknown) => void} */
-    this.report = () => {};
-    this.serial = first.serial;
-    this.shown = first.id;
+    this.trigger = () => {};
+    /** @type {(Request_ & {serial: number})[]} */
+    this.unanswered = [];
+    this.about = about;
+    this.serial = about.serial;
+    this.shown = scene.id;
     this.timer = 0;
     this.room = parent.appendChild(document.createElement("div"));
     this.room.className = "ss-explorer";
     this.fit();
-    this.explorer = new Explorer(this.room, first.scene, (request) => this.ask(request));
+    this.explorer = new Explorer(this.room, scene, (request) => this.ask(request));
     const page = this.room.closest("[data-testid=stMainBlockContainer]");
     if (page) new ResizeObserver(() => requestAnimationFrame(() => this.fit())).observe(page);
   }
@@ -29,27 +34,48 @@ class Host {
   }
 
   /** @param {Request_} request */
-  ask(request) {
+  async ask(request) {
+    const serial = ++this.serial, { early } = this.about;
+    this.unanswered.push({ ...request, serial });
     this.shown = "";
-    this.report("pick", { ...request, serial: ++this.serial });
+    // The route starts from the page's last view, so it cannot foresee what follows a request that is still open.
+    if (early && this.unanswered.length === 1) {
+      await Promise.race([this.foresee(early, request, serial), new Promise((go) => setTimeout(go, HEAD_START_MS))]);
+    }
+    if (serial === this.serial) this.trigger("pick", this.unanswered.slice());
   }
 
-  /** An answer to an earlier request would pull the cursor back, so it waits in case the latest is never answered. @param {Answer} answer */
-  receive({ scene, id, serial, refusal }) {
-    const show = () => {
-      if (id !== this.shown || refusal) this.explorer.show(scene, refusal);
-      Object.assign(this, { shown: id, serial });
-    };
+  /** @param {string} address @param {Request_} request @param {number} serial */
+  async foresee(address, request, serial) {
+    const reply = await fetch(address, { method: "POST", body: JSON.stringify(request) }).catch(() => null);
+    const scene = reply?.status === 200 && (await reply.json().catch(() => null));
+    if (!scene || serial !== this.serial || !this.unanswered.length) return;
+    this.show(scene, "");
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  }
+
+  /** @param {Numbered} scene @param {string} refusal */
+  show(scene, refusal) {
+    if (scene.id !== this.shown || refusal) this.explorer.show(scene, refusal);
+    this.shown = scene.id;
+  }
+
+  /** An answer to an earlier request would pull the cursor back. So it is not shown, and if no other follows, the page is asked again.
+   * @param {About} about @param {Numbered} scene */
+  receive(about, scene) {
+    this.about = about;
+    this.unanswered = this.unanswered.filter(({ serial }) => serial > about.serial);
     clearTimeout(this.timer);
-    if (serial < this.serial) this.timer = setTimeout(show, PATIENCE_MS);
-    else show();
+    if (!this.unanswered.length) return this.show(scene, about.refusal);
+    const { serial } = this;
+    this.timer = setTimeout(() => serial === this.serial && this.trigger("pick", this.unanswered.slice()), PATIENCE_MS);
   }
 }
 
-/** @param {{parentElement: HTMLElement & {host?: Host}, data: Uint8Array, setTriggerValue: Host["report"]}} component */
+/** @param {{parentElement: HTMLElement & {host?: Host}, data: Uint8Array, setTriggerValue: Host["trigger"]}} component */
 export default function ({ parentElement, data, setTriggerValue }) {
-  const answer = JSON.parse(new TextDecoder().decode(data));
-  parentElement.host ??= new Host(parentElement, answer);
-  parentElement.host.report = setTriggerValue;
-  parentElement.host.receive(answer);
+  const [about, scene] = JSON.parse(new TextDecoder().decode(data));
+  parentElement.host ??= new Host(parentElement, about, scene);
+  parentElement.host.trigger = setTriggerValue;
+  parentElement.host.receive(about, scene);
 }
