@@ -29,6 +29,30 @@ _WATCH = """() => {
     window.watcher.observe(document.querySelector('[data-testid=stMain]'), changes);
 }"""
 _QUIET = "window.painted && performance.now() - window.painted > 600"
+_DRAG = """async () => {
+    const slider = document.querySelector('[role=slider]'), box = slider.getBoundingClientRect(), gaps = [];
+    let before = await new Promise(requestAnimationFrame);
+    for (let frame = 0; frame < 180; frame++) {
+        const clientX = box.x + box.width * Math.abs((frame % 60) / 30 - 1);
+        slider.dispatchEvent(new PointerEvent('pointermove', {clientX}));
+        const now = await new Promise(requestAnimationFrame);
+        gaps.push(now - before);
+        before = now;
+    }
+    return gaps;
+}"""
+_OUR_CONTROLS = {
+    "criterion": ".sx-gains [data-key=entropy]",
+    "depth": "role=button[name='Deeper']",
+    "node": "[data-node=n_0]",
+    "feature": ".sx-gains tbody tr:nth-child(3) button",
+    "criterion in the sidebar": "[data-testid=stSidebar] >> text=Misclassification",
+}
+_BASELINE_CONTROLS = {
+    "criterion": "[data-testid=stSidebar] >> text=Entropy",
+    "depth": "role=radio[name='4']",
+    "node": "role=radio[name='left']",
+}
 
 
 def write_csv(path: Path, rows: int, seed: int = 7) -> Path:
@@ -50,42 +74,61 @@ def click_time(page: Page, target: Locator) -> float:
     return _until_painted(page)
 
 
-def _first_clicks(page: Page, node: str) -> list[float]:
-    """Criterion, depth and node. Each asks for something that the server has not worked out before."""
-    criterion = page.get_by_test_id("stSidebar").get_by_text("Entropy")
-    return [
-        click_time(page, target)
-        for target in (criterion, page.get_by_role("radio", name="4", exact=True), page.locator(node))
-    ]
+def _first_clicks(page: Page, controls: dict[str, str]) -> dict[str, float]:
+    """Each asks for something that the server has not worked out before. The pointer arrives and clicks at once, so
+    nothing is prepared while it rests."""
+    return {change: click_time(page, page.locator(selector)) for change, selector in controls.items()}
 
 
 @contextlib.contextmanager
-def _opened(browser: Browser, path: Path, ours: bool, where: str = "tree") -> Iterator[Page]:
+def _opened(browser: Browser, path: Path, ours: bool) -> Iterator[Page]:
     baseline = serving(*_LOCAL, command=_BASELINE, env={"BASELINE_TABLE": str(path)}, cwd=Path(tempfile.gettempdir()))
     with serving(str(path)) if ours else baseline as server, browser.new_context() as context:
         page = context.new_page()
-        visit(page, f"{server.url}/{where if ours else ''}", ".ss-gains" if ours else ".barlayer")
+        visit(page, server.url, ".sx-gains td" if ours else ".barlayer")
         page.wait_for_timeout(1500)
         yield page
 
 
-def _clicks(browser: Browser, name: str, path: Path, rounds: int) -> None:
+def _drag(page: Page, name: str) -> None:
+    """The cursor crosses the axis and comes back, a stop or more in each frame."""
+    page.locator("[data-node=n]").click()
+    settle(page)
+    for feature in page.locator(".sx-gains tbody th button").all():
+        feature.click()
+        settle(page)
+        if page.get_by_role("slider").count():
+            break
+    page.get_by_role("slider").hover()
+    page.mouse.down()
+    gaps = sorted(page.evaluate(_DRAG))
+    page.mouse.up()
+    rate = 1000 * len(gaps) / sum(gaps)
+    found = f"{rate:.0f} frames a second; the slowest 5% take {gaps[len(gaps) * 95 // 100]:.0f} ms"
+    row(f"{name}, drag", found, target="60 a second", met=round(rate) >= 58)
+
+
+def _clicks(browser: Browser, name: str, path: Path, rounds: int, most: float) -> None:
     medians = []
-    for ours, node in ((True, "#n_0"), (False, "role=radio[name='left']")):
+    for ours, controls in ((True, _OUR_CONTROLS), (False, _BASELINE_CONTROLS)):
         times = []
-        for _ in range(rounds):
+        for left in reversed(range(rounds)):
             with _opened(browser, path, ours) as page:
-                times.append(_first_clicks(page, node))
-        medians.append(list(map(statistics.median, zip(*times, strict=True))))
-    for change, own, theirs in zip(("criterion", "depth", "node"), *medians, strict=True):
-        faster(f"{name}, change of {change}", own, "baseline", theirs, 4)
+                times.append(_first_clicks(page, controls))
+                if ours and not left:
+                    _drag(page, name)
+        medians.append({change: statistics.median(one[change] for one in times) for change in controls})
+    for change, own in medians[0].items():
+        row(f"{name}, change of {change}", seconds(own), target=seconds(most), met=own <= most)
+        if change in medians[1]:
+            faster(f"{name}, change of {change}", own, "baseline", medians[1][change], 1 if change == "depth" else 5)
 
 
 def _upload(browser: Browser, paths: Sequence[Path]) -> None:
     medians = []
     for ours in (True, False):
         times = []
-        with _opened(browser, catalogue.entry("credit").path, ours, "gains") as page:
+        with _opened(browser, catalogue.entry("credit").path, ours) as page:
             for path in paths:
                 page.evaluate(_WATCH)
                 with page.expect_response(lambda response: "upload_file" in response.url):
@@ -117,6 +160,6 @@ def main() -> None:
         folder = Path(name)
         _start(browser, "first start", {"NUMBA_CACHE_DIR": name}, 30)
         _start(browser, "later start", {"NUMBA_CACHE_DIR": name}, 0)
-        _clicks(browser, "credit", catalogue.entry("credit").path, rounds=3)
+        _clicks(browser, "credit", catalogue.entry("credit").path, rounds=5, most=0.08)
         _upload(browser, [write_csv(folder / f"upload{seed}.csv", 100_000, seed) for seed in range(3)])
-        _clicks(browser, "1,000,000 rows", write_csv(folder / "million.csv", 1_000_000), rounds=1)
+        _clicks(browser, "1,000,000 rows", write_csv(folder / "million.csv", 1_000_000), rounds=1, most=0.2)

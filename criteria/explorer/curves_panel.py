@@ -28,9 +28,8 @@ class Chords:
         self.data, self.anchor = gains.data, anchor
         self.curved = {i: criterion for i, criterion in enumerate(gains.criteria) if criterion.impurity}
         self.units = {i: float(c.of_node(self.data.sums)) or 1.0 for i, c in self.curved.items()}
-        self.spans = [
-            max(max(one.gain for one in gains.candidates[c]) / self.units[i], 1e-4) for i, c in self.curved.items()
-        ]
+        bests = [gains.of(c, counted.split.feature.name).gain / self.units[i] for i, c in self.curved.items()]
+        self.spans = [max(best, max(bests) / 3, 1e-4) for best in bests]
         self.digits = 2 + int(np.ceil(-np.log10(min(*self.spans, 0.1))))
         names = self.data.class_names
         self.is_blend = len(names) != 2 and counted.split.n_branches == 2

@@ -103,7 +103,7 @@ _MEANINGS: dict[str, Callable[[Focus, Json], Json]] = {
     "keep": _keep,
     "leaf": lambda focus, _: _choosing(focus, None),
     "release": _release,
-    "criterion": lambda _, request: {"criterion": find(request["key"]), **_AT_REST},
+    "criterion": lambda _, request: {"criterion": find(request["key"])},
     "pair": lambda focus, _: {"multiway": False, "feature": focus.feature, "probe": None},
     "depth": lambda _, request: {"max_depth": int(request["depth"])},
     "detail": lambda _, request: {"detail": request["detail"]},

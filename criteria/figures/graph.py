@@ -142,7 +142,7 @@ def _new_graph(**node_look: str) -> graphviz.Digraph:
         "tree",
         graph_attr={"ranksep": "0.3", "nodesep": "0.07", "pad": "0.1", "ordering": "out", "splines": "line"},
         node_attr={"shape": "plain", "fontname": "Arial", "fontsize": "12.5", "fontcolor": INK, **node_look},
-        edge_attr={"arrowhead": "none", "color": NEUTRAL + "80", "headport": "n"},
+        edge_attr={"arrowhead": "none", "color": NEUTRAL + "80", "headport": "n", "tailport": "s"},
     )
 
 

@@ -63,7 +63,11 @@ def verdict(gains: Gains) -> Markup:
         agree = {1: "", 2: "both "}.get(len(winners), "all ") if len(picks) == 1 else ""
         what = _split_name(split, len(picks) == 1 or features.count(split.feature.name) > 1)
         clauses.append(say("{} {}{} {}", who, agree, _verb(winners, "pick"), what))
-    return (Markup(", but ").join(clauses) if len(clauses) == 2 else joined(clauses)) + "."
+    if len(clauses) == 2:
+        return Markup(", but ").join(clauses) + "."
+    # An "and" inside a clause would run into the one between clauses.
+    is_crowded = any(len(winners) > 1 for winners in picks.values())
+    return (Markup("; ").join(clauses) if is_crowded else joined(clauses)) + "."
 
 
 def _fewest_mistakes(sums: np.ndarray, classes: Sequence[str]) -> tuple[float, Markup]:

@@ -3,7 +3,7 @@
 import { criterionName, fill, html, svg, through, unitOf } from "./dom.js";
 import { Panel } from "./panel.js";
 
-const PAD = 9, MAP_WIDTH = 34, MAP_HEIGHT = 17;
+const PAD = 9, MAP_WIDTH = 34, MAP_HEIGHT = 17, LONG_WORKING = 52;
 
 /** The part of an evenly sampled curve from 0 to 1 that is in view. @param {number[]} curve @param {number[]} view */
 function inView(curve, [low, high]) {
@@ -74,7 +74,7 @@ export class CurvesPanel extends Panel {
     this.plots.querySelectorAll("figure > div").forEach((room, k) => fill(room, this.plot(cut, trial, k)));
     fill(this.axis, trial.plot.axis);
     const gain = html("b", { style: `--sx-colour:${criteria[criterion].colour}` }, trial.texts[criterion]);
-    fill(this.foot, html("p", { class: "sx-working" }, `${trial.working} `, gain));
+    fill(this.foot, html("p", { class: `sx-working ${cut.trials[cut.at].working.length > LONG_WORKING ? "sx-long" : ""}` }, `${trial.working} `, gain));
   }
 
   /** @param {Cut} cut @param {Trial} trial @param {number} k */

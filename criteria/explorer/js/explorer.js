@@ -13,8 +13,8 @@ const LONG_VERDICT = 100;
 const fromPython = (tag, kind, content) => Object.assign(html(tag, { class: kind }), { innerHTML: content });
 
 export class Explorer {
-  /** @param {Element} parent @param {Scene} scene @param {(request: Request_) => void} ask */
-  constructor(parent, scene, ask) {
+  /** @param {Element} parent @param {Scene} scene @param {(request: Request_) => void} ask @param {Wiring["expect"]} expect */
+  constructor(parent, scene, ask, expect = () => {}) {
     this.scene = scene;
     this.ask = ask;
     /** A scene that came while a control was held. @type {[Scene, string] | null} */
@@ -22,7 +22,12 @@ export class Explorer {
     this.isHeld = this.isTried = false;
     this.index = 0;
     /** @type {Wiring} */
-    const wiring = { send: (request, foot) => this.send(request, foot), preview: (index) => this.paint(index, true), hold: (isHeld) => this.hold(isHeld) };
+    const wiring = {
+      send: (request, foot) => this.send(request, foot),
+      expect,
+      preview: (index) => this.paint(index, true),
+      hold: (isHeld) => this.hold(isHeld),
+    };
     this.tree = new TreePanel(scene, wiring);
     this.gains = new GainsPanel(scene, wiring);
     this.rows = new RowsPanel(scene, wiring);

@@ -3,6 +3,8 @@
 import { button, clamp, criterionName, fill, html, keepingFocus, set, write } from "./dom.js";
 import { Panel } from "./panel.js";
 
+const LONG_NAME = 22;
+
 /** @param {number} gain @param {number} top */
 const reach = (gain, top) => `${clamp((100 * gain) / top, 0, 100)}%`;
 
@@ -41,7 +43,8 @@ export class GainsPanel extends Panel {
   heading(look, position) {
     const title = `${this.scene.words.growBy} ${look.label}. ${look.meaning}`, isUsed = position === this.scene.criterion;
     const attributes = { title, "aria-pressed": String(isUsed), "data-key": look.key, style: `--sx-colour:${look.colour}` };
-    return html("th", { scope: "col" }, button(attributes, () => this.send({ do: "criterion", key: look.key }), ...criterionName(look)));
+    const request = { do: "criterion", key: look.key };
+    return html("th", { scope: "col" }, this.expecting(button(attributes, () => this.send(request), ...criterionName(look)), request));
   }
 
   /** A cell chooses that criterion's own best split of the feature. @param {GainsScene["rows"][0]} row @param {GainsScene} gains */
@@ -62,7 +65,7 @@ export class GainsPanel extends Panel {
       score.onclick = () => choose(key);
       return score;
     });
-    const made = html("tr", { class: selected && "sx-selected" }, html("th", { scope: "row" }, button(attributes, () => choose(), name)), ...scores);
+    const made = html("tr", { class: `${selected ? "sx-selected" : ""} ${name.length > LONG_NAME ? "sx-wordy" : ""}` }, html("th", { scope: "row" }, button(attributes, () => choose(), name)), ...scores);
     return made;
   }
 

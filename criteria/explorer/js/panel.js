@@ -3,6 +3,8 @@
 import { html } from "./dom.js";
 import { saveMenu } from "./saving.js";
 
+const DWELL_MS = 70;
+
 export class Panel {
   /** @param {string} name @param {Scene} scene @param {Wiring} wiring */
   constructor(name, scene, wiring) {
@@ -20,6 +22,14 @@ export class Panel {
   /** @param {Request_} request */
   send(request) {
     this.wiring.send(request, this.foot);
+  }
+
+  /** Announce a control's request once the pointer has rested on it. @template {HTMLElement} E @param {E} control @param {Request_ | null} request @returns {E} */
+  expecting(control, request) {
+    let timer = 0;
+    control.onpointerenter = () => (timer = setTimeout(() => request && control.isConnected && this.wiring.expect(request), DWELL_MS));
+    control.onpointerleave = () => clearTimeout(timer);
+    return control;
   }
 }
 

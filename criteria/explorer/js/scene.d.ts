@@ -102,6 +102,8 @@ interface Scene {
 interface Wiring {
   /** Any refusal is shown in `foot`. */
   send(request: Request_, foot: HTMLElement): void;
+  /** The pointer rests on a control that would send this, so a host may prepare the answer. */
+  expect(request: Request_): void;
   /** Paint one of the scene's trials in every panel. */
   preview(index: number): void;
   /** While a hand is on a control, a scene that arrives must not move it. */

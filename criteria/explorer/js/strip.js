@@ -14,6 +14,8 @@ export class Strip {
     this.floor = height - AXIS;
     this.ground = (this.floor - GAP) * 0.58;
     this.sides = ["sx-left", "sx-right"].map((name) => svg("rect", { class: name, height: this.ground, rx: 4 }));
+    /** @type {{label: SVGTextElement, x: number, half: number}[]} */
+    this.ticks = [];
     this.dots = this.drawDots();
     this.steps = svg("path", { class: "sx-steps" });
     this.riders = scene.criteria.map(({ colour, mark }) => svg("text", { class: "sx-rider", fill: colour }, mark));
@@ -42,13 +44,12 @@ export class Strip {
 
   drawAxis() {
     const { ticks, tails, above, below } = this.rows, { words } = this.scene;
-    /** @type {number[][]} */
-    const taken = [];
     const labels = ticks.map(([share, text]) => {
       const half = (text.length * TICK_LETTER) / 2, x = clamp(this.x(share), half, this.width - half);
-      if (taken.some(([other, room]) => Math.abs(other - x) < half + room + 8)) return null;
-      taken.push([x, half]);
-      return svg("g", {}, svg("path", { class: "sx-rule", d: `M${this.x(share)} ${this.floor}v4` }), svg("text", { class: "sx-tick", x, y: this.floor + 17 }, text));
+      if (this.ticks.some((other) => Math.abs(other.x - x) < half + other.half + 8)) return null;
+      const label = svg("text", { class: "sx-tick", x, y: this.floor + 17 }, text);
+      this.ticks.push({ label, x, half });
+      return svg("g", {}, svg("path", { class: "sx-rule", d: `M${this.x(share)} ${this.floor}v4` }), label);
     });
     const breaks = tails.flatMap(([start, end]) => [
       svg("path", { class: "sx-rule sx-break", d: `M${this.x(start || end)} 0V${this.floor}` }),
@@ -60,7 +61,7 @@ export class Strip {
     return [
       svg("path", { class: "sx-rule", d: `M0 ${this.floor}H${this.width}` }), ...labels, ...breaks,
       svg("text", { class: "sx-caption", x: 5, y: 12 }, above),
-      svg("text", { class: "sx-caption", x: edge + (isEarly ? -10 : 10), y: this.ground + 14, "text-anchor": isEarly && "end" }, below),
+      svg("text", { class: "sx-caption", x: edge + (tail ? 16 : 0) * (isEarly ? -1 : 1), y: this.ground + 14, "text-anchor": isEarly && "end" }, below),
     ];
   }
 
@@ -122,6 +123,8 @@ export class Strip {
     write(set(this.value, { x: shift }), text);
     set(this.hint, { x: shift + (isLeft ? half + 7 : -half - 7), y: this.floor + 17, "text-anchor": isLeft ? "start" : "end" });
     fill(this.hint, hint && (isLeft ? `← ${hint}` : `${hint} →`));
+    const reach = hint ? (hint.length + 3) * TICK_LETTER + 7 : 0, middle = x + shift + (isLeft ? reach : -reach) / 2;
+    for (const tick of this.ticks) set(tick.label, { visibility: Math.abs(tick.x - middle) < half + reach / 2 + tick.half && "hidden" });
     this.riders.forEach((rider, i) => set(rider, { y: this.gainY(trial, i) + 4 }));
     this.dots.forEach((row, i) => row.classList.toggle("sx-goes-left", (this.rows.dots?.turn[i] ?? 0) <= index));
     const [left, right] = this.rows.steps?.[index].map((level) => this.rowY(level)) ?? [];

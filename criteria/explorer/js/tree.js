@@ -57,8 +57,10 @@ export class TreePanel extends Panel {
   controls() {
     const { words, tree: { depth } } = this.scene;
     /** @param {"less" | "more"} way @param {string} sign */
-    const deepen = (way, sign) =>
-      button({ ...named(words[way]), "data-key": way, disabled: depth[way] === null }, () => this.send({ do: "depth", depth: depth[way] }), sign);
+    const deepen = (way, sign) => {
+      const request = { do: "depth", depth: depth[way] };
+      return this.expecting(button({ ...named(words[way]), "data-key": way, disabled: depth[way] === null }, () => this.send(request), sign), request);
+    };
     /** @param {string} way @param {number} by @param {string} sign */
     const lens = (way, by, sign) => button({ ...named(words[way]), "data-key": way }, () => this.zoomBy(by),
       svg("svg", { viewBox: "0 0 16 16" }, svg("path", { d: `M2 7a5 5 0 1 0 10 0A5 5 0 1 0 2 7m8.6 3.6L14 14M5 7h4${sign}` })));
@@ -167,7 +169,7 @@ export class TreePanel extends Panel {
       html("small", {}, caption),
       peeks && html("span", { class: "sx-peeks" }, ...peeks, node?.below),
       slot.more && html("span", { class: "sx-more" }, slot.more));
-    card.onclick = () => node && this.choose(slot.id);
+    this.expecting(card, node && !isChosen ? { do: "node", node: node.node } : null).onclick = () => node && this.choose(slot.id);
   }
 
   /** Each ribbon is as wide as its share of the rows, and leaves its parent beside its siblings. */

@@ -19,10 +19,14 @@ class Host {
     this.serial = about.serial;
     this.shown = scene.id;
     this.timer = 0;
+    /** @type {{body: string, scene: Promise<Numbered | null>, isDone: boolean} | null} */
+    this.foreseen = null;
     this.room = parent.appendChild(document.createElement("div"));
     this.room.className = "ss-explorer";
     this.fit();
-    this.explorer = new Explorer(this.room, scene, (request) => this.ask(request));
+    this.explorer = new Explorer(this.room, scene, (request) => void this.ask(request), (request) => this.expect(request));
+    // The sidebar's choice of criterion reaches the page by itself, so it only needs painting early.
+    addEventListener("change", ({ target }) => this.room.isConnected && target instanceof Element && this.notice(target), true);
     const page = this.room.closest("[data-testid=stMainBlockContainer]");
     if (page) new ResizeObserver(() => requestAnimationFrame(() => this.fit())).observe(page);
   }
@@ -33,25 +37,47 @@ class Host {
     this.room.style.setProperty("--sx-height", `calc(100dvh - ${Math.round(top) + MARGIN}px)`);
   }
 
-  /** @param {Request_} request */
-  async ask(request) {
-    const serial = ++this.serial, { early } = this.about;
-    this.unanswered.push({ ...request, serial });
-    this.shown = "";
-    // The route starts from the page's last view, so it cannot foresee what follows a request that is still open.
-    if (early && this.unanswered.length === 1) {
-      await Promise.race([this.foresee(early, request, serial), new Promise((go) => setTimeout(go, HEAD_START_MS))]);
-    }
-    if (serial === this.serial) this.trigger("pick", this.unanswered.slice());
+  /** The route starts from the page's last view, so it cannot foresee what follows a request that is still open.
+   * @param {Request_} request @returns {Promise<Numbered | null>} */
+  foresee(request) {
+    const body = JSON.stringify(request), { early } = this.about;
+    if (!early || this.unanswered.length) return Promise.resolve(null);
+    if (this.foreseen?.body === body) return this.foreseen.scene;
+    const scene = fetch(early, { method: "POST", body }).then((reply) => (reply.status === 200 ? reply.json() : null)).catch(() => null);
+    const foreseen = { body, scene, isDone: false };
+    this.foreseen = foreseen;
+    void scene.then(() => (foreseen.isDone = true));
+    return scene;
   }
 
-  /** @param {string} address @param {Request_} request @param {number} serial */
-  async foresee(address, request, serial) {
-    const reply = await fetch(address, { method: "POST", body: JSON.stringify(request) }).catch(() => null);
-    const scene = reply?.status === 200 && (await reply.json().catch(() => null));
-    if (!scene || serial !== this.serial || !this.unanswered.length) return;
+  /** One at a time, since on a large table each is real work. @param {Request_} request */
+  expect(request) {
+    if (this.foreseen?.isDone !== false) void this.foresee(request);
+  }
+
+  /** @param {Promise<Numbered | null>} coming */
+  async showEarly(coming) {
+    const { serial, about } = this, scene = await coming;
+    if (!scene || serial !== this.serial || about !== this.about) return;
     this.show(scene, "");
     await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  }
+
+  /** @param {Element} control */
+  notice(control) {
+    const choices = [...(control.closest(".st-key-criterion")?.querySelectorAll("input") ?? [])];
+    const chosen = this.explorer.scene.criteria[choices.findIndex((choice) => choice === control)];
+    if (chosen) void this.showEarly(this.foresee({ do: "criterion", key: chosen.key }));
+  }
+
+  /** @param {Request_} request */
+  async ask(request) {
+    const coming = this.foresee(request), serial = ++this.serial;
+    this.unanswered.push({ ...request, serial });
+    this.shown = "";
+    // The page's run would compete with the early scene, for the server and for the browser.
+    await Promise.race([this.showEarly(coming), new Promise((go) => setTimeout(go, HEAD_START_MS))]);
+    if (serial === this.serial) this.trigger("pick", this.unanswered.slice());
   }
 
   /** @param {Numbered} scene @param {string} refusal */
@@ -63,7 +89,7 @@ class Host {
   /** An answer to an earlier request would pull the cursor back. So it is not shown, and if no other follows, the page is asked again.
    * @param {About} about @param {Numbered} scene */
   receive(about, scene) {
-    this.about = about;
+    Object.assign(this, { about, foreseen: null });
     this.unanswered = this.unanswered.filter(({ serial }) => serial > about.serial);
     clearTimeout(this.timer);
     if (!this.unanswered.length) return this.show(scene, about.refusal);

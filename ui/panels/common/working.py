@@ -43,7 +43,7 @@ def working(view: View, counted: Tally) -> None:
             label_visibility="collapsed",
         )
     worked = work_out(criterion, counted)
-    steps(worked.steps)
+    steps(worked.steps, "beside")
     if elsewhere := worked.elsewhere():
         show.note("Other programs print this gain as:", elsewhere)
     button = '<button class="ss-button" data-copy="{}">Copy as {}</button>'

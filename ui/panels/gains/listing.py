@@ -29,7 +29,7 @@ def _swept(gains: Gains, name: str, most: int, *keep: float) -> Sweep:
 
 
 def _table(swept: Sweep, side: int, rows_left: int) -> Markup:
-    rows: list[list[object]] = [["Threshold", "Rows left", *map(named, swept.gains)]]
+    rows: list[list[object]] = [["Threshold", "Go left", *map(named, swept.gains)]]
     for i, threshold in enumerate(swept.thresholds):
         left = int(swept.left_rows[side, i])
         pressed, text = str(left == rows_left).lower(), swept.feature.text(threshold)
