@@ -59,10 +59,10 @@ def is_identifier(name: str, column: pd.Series) -> bool:
     return (named or present >= 10) and present > 1 and column.nunique() > 0.9 * present
 
 
-def _counts_rows(name: str, column: pd.Series) -> bool:
-    if len(column) < 3 or kind_of(column) != "number" or _IN_YEARS.search(name):
+def _counts_rows(table: EncodedTable, name: str) -> bool:
+    if len(table.frame) < 3 or kind_of(table.named[name]) != "number" or _IN_YEARS.search(name):
         return False
-    values = encode("", column)[1]
+    values = table.encoded(name)[1]
     if values[-1] - values[0] != len(values) - 1 or values[0] % 1 or (np.diff(values) != 1).any():
         return False
     return not any(first <= values[0] and values[-1] <= last for first, last in _TIMES)
@@ -107,7 +107,7 @@ def _why_too_thin(table: EncodedTable, name: str, outcome: Target, y: np.ndarray
 def left_out(table: EncodedTable, outcome: Target, y: np.ndarray, rows: np.ndarray) -> list[LeftOut]:
     """In the table's order. A counter or a thin category stays if there would be no other feature."""
     others = {name: column for name, column in table.named.items() if name != outcome.name}
-    counters = {name for name in _leading(table) if _counts_rows(name, table.named[name])}
+    counters = {name for name in _leading(table) if _counts_rows(table, name)}
     identifiers = {name for name, column in others.items() if name not in counters and is_identifier(name, column)}
 
     def reasons() -> Iterator[tuple[str, str | None]]:

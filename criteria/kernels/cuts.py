@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from criteria.kernels.compiling import inlined, kernel
+from criteria.kernels.compiling import inlined, kernel, step
 from criteria.kernels.groupings import best_grouping, count_levels
 from criteria.kernels.rules import Rule, beats, has_enough_rows, has_enough_weight
 from criteria.kernels.scratch import BEST, TOTAL, Scratch
@@ -66,7 +66,7 @@ def is_grouped(rule: Rule, table: Sorted, feature: int) -> bool:
     return table.is_category[feature] and (rule.multiway or not table.is_ordered[feature])
 
 
-@inlined
+@step
 def _final_score(rule: Rule, parent: Parent, final_parent: float, branches: np.ndarray) -> float:
     if not rule.final_is_impurity:
         return apply(rule.final, branches)

@@ -49,11 +49,12 @@ def _is_allowed(rule: Rule, position: int, side: int, present: int, n_rows: int)
     return position > 0 and has_enough_rows(rule, n_left, n_rows - n_left)
 
 
-@inlined
-def _is_heavy_enough(rule: Rule, scale: np.ndarray, left: np.ndarray, side: int, scratch: Scratch) -> bool:
-    if rule.min_weight > 0:
-        set_pair(rule, scale, left, side, scratch.vectors, scratch.pair)
-    return has_enough_weight(rule, scratch.pair)
+@step
+def _is_heavy_enough(
+    rule: Rule, scale: np.ndarray, left: np.ndarray, side: int, vectors: np.ndarray, pair: np.ndarray
+) -> bool:
+    set_pair(rule, scale, left, side, vectors, pair)
+    return has_enough_weight(rule, pair)
 
 
 @inlined
@@ -198,7 +199,9 @@ def best_threshold(
                     gain = at_edge[side, block + 1]
                     if position < end:
                         gain = pair_gain(rule, parent, scale, left, side, vectors, pair)
-                    if beats(gain, best, parent.tolerance) and _is_heavy_enough(rule, scale, left, side, scratch):
+                    if beats(gain, best, parent.tolerance) and (
+                        rule.min_weight == 0 or _is_heavy_enough(rule, scale, left, side, vectors, pair)
+                    ):
                         best, best_cut = gain, 2 * position + side
                         copy(left, vectors[BEST])
     if best_cut & 1:

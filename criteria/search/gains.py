@@ -153,12 +153,11 @@ def _candidates(
     can_split, cuts = found.gains[0] > -np.inf, found.cuts[0].tolist()
     new = np.array([f for f in np.flatnonzero(can_split) if (f, cuts[f]) not in tallies], np.int64)
     runs = searcher.spell_out(rule, table, pick(root, np.zeros_like(new)), new, found.cuts[0, new])
-    for i, f in enumerate(new.tolist()):
+    for i, (f, split) in enumerate(zip(new.tolist(), searcher.splits_of(rule, table, runs, new), strict=True)):
         own = slice(runs.first[i], runs.first[i + 1])
         counts = np.zeros((runs.n_branches[i], len(searcher.target.scale)))
         np.add.at(counts, runs.branches[own], searcher.sum_slices(table.rows_by(f), runs.starts[own], runs.ends[own]))
         rows = np.bincount(runs.branches[own], runs.ends[own] - runs.starts[own]).astype(int)
-        split = searcher.split_of(rule, table, runs, i, f)
         tallies[f, cuts[f]] = Tally(split, rows, counts, searcher.data.outcome, float(root.means[0]))
     gains = np.where(can_split, found.scores[0], 0.0)
     ranks, tie = _ranks(gains, can_split, eligible[0], found.tolerances[0]), best.sum() > 1

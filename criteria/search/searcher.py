@@ -1,5 +1,6 @@
 """A dataset made ready for the kernels. The gain table, the sweep and the grower all search through this."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from criteria.dataset.dataset import Dataset
+from criteria.dataset.features import Feature
 from criteria.errors import InputError
 from criteria.kernels import dividing, sums
 from criteria.kernels.compiling import address
@@ -152,22 +154,31 @@ class Searcher:
         dividing.spell_out(rule, self.target, table, nodes, features, cuts, self.scratch(0), runs)
         return runs
 
-    def split_of(self, rule: Rule, table: Sorted, runs: Runs, cut: int, position: int) -> Split:
-        """The question that one spelled-out cut of the feature at `position` asks."""
-        feature, values = self.data.columns.features[position], self.data.columns.values[position]
-        rows, first, last = table.rows_by(position), runs.first[cut], runs.first[cut + 1]
-        if feature.kind != "category" or (feature.is_ordered and not rule.multiway):
-            middle, present, end = runs.ends[first:last].tolist()
+    def splits_of(self, rule: Rule, table: Sorted, runs: Runs, positions: np.ndarray) -> Iterator[Split]:
+        """The questions that spelled-out cuts ask, given the position of each one's feature."""
+        columns, firsts = self.data.columns, runs.first.tolist()
+        ends, branches = runs.ends[: firsts[-1]].tolist(), runs.branches[: firsts[-1]].tolist()
+        slots, n_branches = table.order_slots.tolist(), runs.n_branches.tolist()
+        for position, first, last, count in zip(positions.tolist(), firsts, firsts[1:], n_branches, strict=False):
+            feature, values, slot = columns.features[position], columns.values[position], slots[position]
+            if feature.kind == "category" and (rule.multiway or not feature.is_ordered):
+                levels = values[table.order[slot, runs.starts[first:last]]].tolist()
+                yield _grouping(feature, levels, branches[first:last], count)
+                continue
+            middle, present, end = ends[first:last]
             if middle == present:
-                return cut_at(feature, np.inf, 1)
-            threshold = threshold_between(feature, float(values[rows[middle - 1]]), float(values[rows[middle]]))
-            return cut_at(feature, threshold, int(runs.branches[last - 1]) if present < end else None)
-        groups: list[list[int]] = [[] for _ in range(runs.n_branches[cut])]
-        missing = None
-        levels = values[rows[runs.starts[first:last]]].tolist()
-        for level, branch in zip(levels, runs.branches[first:last].tolist(), strict=True):
-            if level == level:
-                groups[branch].append(int(level))
-            else:
-                missing = branch
-        return Grouping(feature, tuple(map(tuple, groups)), missing)
+                yield cut_at(feature, np.inf, 1)
+                continue
+            low, high = values.item(table.order.item(slot, middle - 1)), values.item(table.order.item(slot, middle))
+            yield cut_at(feature, threshold_between(feature, low, high), branches[last - 1] if present < end else None)
+
+
+def _grouping(feature: Feature, levels: list[float], branches: list[int], n_branches: int) -> Grouping:
+    groups: list[list[int]] = [[] for _ in range(n_branches)]
+    missing = None
+    for level, branch in zip(levels, branches, strict=True):
+        if level == level:
+            groups[branch].append(int(level))
+        else:
+            missing = branch
+    return Grouping(feature, tuple(map(tuple, groups)), missing)

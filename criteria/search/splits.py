@@ -12,6 +12,7 @@ from criteria.formats import abridged, listed, spelled
 from criteria.measures.criterion import Shape
 
 _DECIMAL = Context(prec=40)
+_EXACT_WHOLES = 2.0**52
 _ROUND_UNITS = {"date": (DAY, SECOND, 1), "duration": (60, 1)}
 _FURTHEST = {"number": math.inf, "date": 2.0**62, "duration": 2.0**62 / SECOND}
 
@@ -169,7 +170,12 @@ def threshold_between(feature: Feature, low: float, high: float) -> float:
         below = 0.0 if math.isinf(high) else min(high - 1, math.nextafter(high, -math.inf))
         return max(below, -sys.float_info.max)
     # Halving the sum of the printed values gives 0.15 for 0.1 and 0.2, where floats give 0.15000000000000002.
-    midpoint = float(_DECIMAL.divide(_DECIMAL.add(Decimal(repr(low)), Decimal(repr(high))), 2))
+    is_whole = low.is_integer() and high.is_integer() and abs(low) + abs(high) < _EXACT_WHOLES
+    midpoint = (
+        (low + high) / 2
+        if is_whole
+        else float(_DECIMAL.divide(_DECIMAL.add(Decimal(repr(low)), Decimal(repr(high))), 2))
+    )
     if units := _ROUND_UNITS.get(feature.kind):
         whole = (midpoint // unit * unit for unit in units)
         midpoint = next((stamp for stamp in whole if stamp >= low), low)

@@ -102,8 +102,7 @@ class _Grower:
             return None
         runs = self.searcher.spell_out(self.rule, table, slices, winners, cuts)
         nodes["feature"][at], nodes["gain"][at], nodes["n_children"][at] = winners, gains, runs.n_branches
-        splits = [self.searcher.split_of(self.rule, table, runs, i, f) for i, f in enumerate(winners.tolist())]
-        self.questions.write(nodes, at, splits)
+        self.questions.write(nodes, at, list(self.searcher.splits_of(self.rule, table, runs, winners)))
         return winners, runs
 
     def _past_the_limit(self, at: np.ndarray, gains: np.ndarray) -> np.ndarray:

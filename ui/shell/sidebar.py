@@ -40,6 +40,8 @@ def _target(view: View) -> None:
         st.selectbox, target.label, data.target, state.set_target, "target", options=frame.columns, help=target.about
     )
     column = frame[data.target]
+    if kind_of(column) not in ("number", "duration"):
+        return
     widgets.control(
         st.segmented_control,
         task.label,
@@ -53,7 +55,6 @@ def _target(view: View) -> None:
         options=task.form.labels,
         format_func=task.form.labels.get,
         required=True,
-        disabled=kind_of(column) not in ("number", "duration"),
         label_visibility="collapsed",
         width="stretch",
     )
@@ -75,17 +76,16 @@ def _offer(view: View, criterion: Criterion) -> None:
 
 def _more(view: View) -> None:
     data = cached.plain_data(view)
-    if box := widgets.folded("More criteria", "more_criteria"):
-        with box:
-            for criterion in registry.CRITERIA.values():
-                if criterion not in registry.defaults(data.task):
-                    _offer(view, criterion)
     settings = [declared(View)[name] for name in ("multiway", "class_weights")]
     in_force = [one.says for one in settings if one.of(view)]
-    if box := widgets.folded("Categories and weights", "more_settings"):
+    if box := widgets.folded("More criteria and settings", "more_settings"):
         with box:
+            for criterion in registry.CRITERIA.values():
+                if criterion not in registry.defaults(data.task) and criterion.task == data.task:
+                    _offer(view, criterion)
             widgets.setting("multiway")
-            widgets.setting("class_weights", disabled=not data.classes)
+            if data.classes:
+                widgets.setting("class_weights")
     elif in_force:
         show.note(f"On: {', '.join(in_force)}.")
 

@@ -17,10 +17,9 @@ _ROW = '<span>{}</span><button class="ss-link" data-pick="{}" aria-label="{}">{}
 
 def undo_and_redo() -> None:
     steps = undoing.current()
-    for name, icon, there in (("Undo", "undo", steps.past), ("Redo", "redo", steps.future)):
-        st.button(
-            name, on_click=state.undo, kwargs={"redo": name == "Redo"}, icon=f":material/{icon}:", disabled=not there
-        )
+    for name, there in (("undo", steps.past), ("redo", steps.future)):
+        label, icon, way = name.capitalize(), f":material/{name}:", {"redo": name == "redo"}
+        st.button(label, name, label, on_click=state.undo, kwargs=way, icon=icon, disabled=not there)
 
 
 def _close_the_menu() -> None:
@@ -30,10 +29,10 @@ def _close_the_menu() -> None:
 
 
 def buttons(view: View) -> None:
-    with st.container(horizontal=True, key="work_buttons"):
+    with st.container(horizontal=True, wrap=False, key="work_buttons"):
         undo_and_redo()
-    if st.button("Take away", icon=":material/download:", width="stretch"):
-        st.session_state["is_taking_away"] = True
+        if st.button("Take away", width="stretch"):
+            st.session_state["is_taking_away"] = True
     if st.session_state.get("is_taking_away") or view.preferences.tab == "export":
         st.dialog("Take away", width="large", on_dismiss=_close_the_menu)(lambda: take_away(state.current_view()))()
     if kept := state.other_work():

@@ -34,7 +34,7 @@ def _control(
         widgets.control(st.number_input, one.label, now, choose, f"{key}_{name}", **look)
     else:
         labels = dict(labels) if now is None else {now: str(now), **labels}
-        look = {"options": list(labels), "format_func": labels.get, "index": None, "width": 220}
+        look = {"options": list(labels), "format_func": labels.get, "index": None, "width": 190}
         widgets.control(st.selectbox, one.label, now, choose, f"{key}_{name}", **look)
 
 

@@ -20,6 +20,7 @@ from ui.session.view import View
 
 MOST_ROWS, MOST_COLUMNS = 500, 32
 _BLANK_ROWS = 8
+_CHARACTERS_ACROSS = 60
 
 
 @dataclass
@@ -122,7 +123,7 @@ def _edit(grid: _Grid, target: str) -> None:
 
 def _fits(cells: pd.DataFrame) -> bool:
     """Whether all its columns can be seen at once on a laptop, by a rough count of their characters."""
-    return sum(max(len(name), 6, *map(len, column)) + 4 for name, column in cells.items()) <= 100
+    return sum(max(len(name), 6, *map(len, column)) + 4 for name, column in cells.items()) <= _CHARACTERS_ACROSS
 
 
 def _other_tables() -> None:
@@ -138,22 +139,25 @@ def _other_tables() -> None:
 
 def grid(view: View) -> None:
     current = _current_grid(view)
-    with st.container():
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
         if current:
             _edit(current, current.cells.columns[-1] if current.is_draft else view.project.roles.target)
         else:
             show.text(f"The grid takes up to {MOST_ROWS} rows and {MOST_COLUMNS} columns, and this table is larger.")
-    with st.container():
         if problem := st.session_state.pop("grid_problem", None):
             show.problem(problem)
     if current and current.is_draft:
-        show.text(f"Type the rows. The tree appears once {current.cells.columns[-1]} has two different values.")
-        st.button("Discard it and go back", on_click=_drop_draft)
+        with right:
+            show.text(f"Type the rows. The tree appears once {current.cells.columns[-1]} has two different values.")
+            st.button("Discard it and go back", on_click=_drop_draft)
         return
     if current:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            show.text(verdict(cached.root_gains(view)), "Change any cell, and the tree follows.")
+        with left:
             frame = cached.plain_data(view).frame
             download("Keep this table as CSV", lambda: to_csv(frame), "table.csv", "text/csv")
-        node_choice.viewer(view, cached.tree(view), most_leaves=8, height=300)
+        with right:
+            show.text(verdict(cached.root_gains(view)))
+            node_choice.viewer(view, cached.tree(view), most_leaves=4, height=280)
+            show.note("Change any cell, and the tree follows.")
     _other_tables()
