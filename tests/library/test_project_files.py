@@ -1,0 +1,43 @@
+"""The command writes and opens project files."""
+
+import json
+
+import pytest
+
+from criteria import InputError
+from criteria.cli.main import main
+from criteria.project.project_file import ProjectFile
+
+CODED = "x;y\n" + "".join(f"{-999 if i % 7 == 0 else i % 31},0;{'ab'[i % 31 > 20 or i % 7 == 0]}\n" for i in range(200))
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "coded.csv").write_text(CODED)
+    return lambda line: (main(line.split()), *capsys.readouterr())
+
+
+def test_a_project_file_gives_its_tree_again_and_options_change_it(run):
+    grown = run("tree coded.csv --missing-code x --criterion entropy --depth 1")[1]
+    run("tree coded.csv --missing-code x --criterion entropy --depth 1 --with-table -o project.json")
+    assert "x > 20.5 or missing" in grown
+    assert run("tree project.json")[1] == run("tree coded.csv --saved project.json")[1] == grown
+    assert run("tree project.json --criterion gini")[1] == run("tree coded.csv --missing-code x --depth 1")[1]
+    assert "x ≤ 20.5" in run("gains project.json")[1]
+
+
+def test_a_project_file_without_its_table_holds_no_row_and_says_what_to_do(run, tmp_path):
+    run("tree coded.csv -o tree.json")
+    assert "content" not in json.loads((tmp_path / "tree.json").read_text(encoding="utf-8"))["table"]
+    assert "holds no table. Name one: splitscope tree TABLE --saved tree.json" in run("gains tree.json")[2]
+
+
+@pytest.mark.parametrize(
+    "damage", [{"content": "bm8="}, {"content": 3}, {"sha256": "0"}, {"options": {"sheet": -1}}, {"name": 1}]
+)
+def test_a_damaged_table_in_a_project_file_is_refused(run, tmp_path, damage):
+    run("tree coded.csv --with-table -o project.json")
+    saved = json.loads((tmp_path / "project.json").read_text(encoding="utf-8"))
+    with pytest.raises(InputError, match="saved tree"):
+        ProjectFile.read(json.dumps(saved | {"table": saved["table"] | damage}).encode())
