@@ -11,8 +11,8 @@ import numpy as np
 
 from criteria.errors import InputError
 from criteria.measures.criterion import Criterion
+from criteria.measures.registry import defaults
 
-NEAR = 0.01
 _BASES = {"base-2": 1.0, "natural": math.log(2), "base-10": math.log10(2)}
 _DECIMAL = r"(?:\d{1,15}(?:\.\d{0,20})?|\.\d{1,20})"
 _ANSWER = re.compile(rf"(?P<top>[+-]?{_DECIMAL})(?:/(?P<bottom>{_DECIMAL})|(?P<percent>%))?(?:bits?)?", re.ASCII)
@@ -45,7 +45,7 @@ class Diagnosis:
     correct: bool
     message: str
     mistakes: tuple[Mistake, ...] = ()
-    """Every slip that gives about the typed number, the nearest first."""
+    """Every slip that gives the typed number, the nearest first."""
 
 
 def parse_answer(text: str) -> Typed:
@@ -101,27 +101,35 @@ def _gain_mistakes(criterion: Criterion, sums: np.ndarray) -> Iterator[Mistake]:
         yield Mistake("purity", 1 - children, "You gave the weighted purity of the children, not a drop in impurity.")
 
 
+def _other_criteria(criterion: Criterion, sums: np.ndarray) -> Iterator[Mistake]:
+    if criterion.cut_by and sums.ndim == 2:
+        explanation = "You stopped at the information gain. Divide it by the entropy of the branch sizes."
+        yield Mistake("undivided", right_answer(criterion.cut_by, sums), explanation)
+    for other in defaults(criterion.task):
+        if other not in (criterion, criterion.cut_by):
+            yield Mistake(other.key, right_answer(other, sums), f"You used {other.name}, not {criterion.name}.")
+
+
 def usual_mistakes(criterion: Criterion, sums: np.ndarray) -> list[Mistake]:
     """The slips that change the answer, with what each gives."""
     truth, make = right_answer(criterion, sums), _impurity_mistakes if sums.ndim == 1 else _gain_mistakes
-    return [mistake for mistake in make(criterion, sums) if abs(mistake.value - truth) > 1e-9]
+    slips = [*make(criterion, sums), *_other_criteria(criterion, sums)]
+    return [mistake for mistake in slips if abs(mistake.value - truth) > 1e-9]
 
 
 def diagnose(text: str, criterion: Criterion, sums: np.ndarray) -> Diagnosis:
-    typed, truth = parse_answer(text), right_answer(criterion, sums)
-    if typed.matches(truth):
+    """A slip is named only if it gives the typed number at the typed precision."""
+    typed = parse_answer(text)
+    if typed.matches(right_answer(criterion, sums)):
         return Diagnosis(True, "Right.")
-    value = float(typed.value)
-    near = (m for m in usual_mistakes(criterion, sums) if abs(m.value - value) <= NEAR + 1e-9)
-    fitting = sorted(near, key=lambda mistake: abs(mistake.value - value))
-    if typed.decimals is not None and typed.decimals < 2 and round(truth, typed.decimals) == value:
-        return Diagnosis(False, "That could be right, but give at least two decimals.")
-    if abs(value - truth) <= NEAR and (not fitting or abs(value - truth) < abs(value - fitting[0].value)):
-        return Diagnosis(False, "Very close. Keep four decimals until the last step, and round only then.")
-    if not fitting:
-        return Diagnosis(False, "Not yet, and none of the usual slips gives that number. Check your counts.")
-    opening = "Not yet." if len(fitting) == 1 else "Not yet. More than one slip gives about that number."
-    return Diagnosis(False, opening, tuple(fitting))
+    fitting = (mistake for mistake in usual_mistakes(criterion, sums) if typed.matches(mistake.value))
+    if slips := tuple(sorted(fitting, key=lambda mistake: abs(mistake.value - float(typed.value)))):
+        cause = "A likely cause:" if len(slips) == 1 else "More than one slip gives that number. Likely causes:"
+        return Diagnosis(False, f"Not yet. {cause}", slips)
+    if typed.decimals is not None and typed.decimals < 2:
+        return Diagnosis(False, "Not yet. Unless the answer is exact, give at least two decimals.")
+    advice = "Check your counts, and keep four decimals until the last step."
+    return Diagnosis(False, f"Not yet, and none of the usual slips gives that number. {advice}")
 
 
 def hint(criterion: Criterion, sums: np.ndarray) -> str:

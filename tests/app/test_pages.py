@@ -193,7 +193,7 @@ def test_the_tuned_settings_can_be_used_and_their_score_is_called_optimistic_if_
 
 def test_a_wrong_homework_answer_gets_its_slip_then_a_hint_then_the_solution(app):
     screen = app("practice", data="camera", criterion="entropy", tab="check")
-    screen.test.text_input[1].set_value("0,733")
+    screen.test.text_input[1].set_value("0,727")
     assert "base-10 logarithms for the children, under a base-2 parent" in screen.run().text
     screen.click("Hint").click("Hint")
     [*screen.test.main.button][-1].click()

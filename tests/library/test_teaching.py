@@ -152,7 +152,7 @@ def test_a_fraction_is_accepted_and_nonsense_is_refused():
 @pytest.mark.parametrize(
     ("typed", "criterion", "sums", "slip"),
     [
-        ("0.733", ENTROPY, CAMERA, "base-10 under base-2"),
+        ("0.727", ENTROPY, CAMERA, "base-10 under base-2"),
         ("0.171", ENTROPY, OUTLOOK, "natural"),
         ("0.074", ENTROPY, OUTLOOK, "base-10"),
         ("0.293", ENTROPY, OUTLOOK, "unweighted"),

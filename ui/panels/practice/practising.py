@@ -124,7 +124,9 @@ def check(view: View) -> None:
 def worksheets(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _exercise_choice()
-        count = st.number_input("How many variants", 1, MOST_VARIANTS, 4, key="variants", width=170)
+        count = st.number_input(
+            "How many variants", 1, MOST_VARIANTS, 4, key="variants", width=170, persist_state="session"
+        )
     seeds = range(view.preferences.variant, view.preferences.variant + count)
 
     def write(writer: Callable[..., str], key: bool) -> str:
