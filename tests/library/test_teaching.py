@@ -4,7 +4,6 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from criteria.figures.cursor import MISSING_LEVEL, fixed_cursor, moved, threshold_cursor
 
 import criteria
 from criteria import CRITERIA, Dataset, InputError, explain, find_gains
