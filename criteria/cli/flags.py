@@ -23,7 +23,7 @@ def _value(one: Setting, text: str) -> Any:
 
 
 def _add(group: Any, one: Setting) -> None:
-    words = [f"{one.label}.", one.about, f"For {one.none}: none." if one.none else ""]
+    words = [one.about or f"{one.label}.", f"Or none, for {one.none}." if one.none else ""]
     options: dict[str, Any] = {
         "dest": one.name,
         "default": argparse.SUPPRESS,

@@ -16,7 +16,7 @@ from criteria.measures.criterion import Criterion
 from criteria.measures.registry import defaults, find_all
 from criteria.project.project import Project, Roles, Source, first_recipe
 from criteria.project.project_file import ProjectFile, is_project_file
-from criteria.project.reopening import reopened
+from criteria.project.reopening import roles_of
 from criteria.project.rereading import read_for, require_columns
 from criteria.reading import ReadOptions, Replay, Table, read_table
 from criteria.reading.source import load_bytes
@@ -61,8 +61,8 @@ def open_file(options: Namespace) -> tuple[TableFile, ProjectFile | None]:
     return TableFile(saved.table_name, saved.content), saved
 
 
-def _with_missing_codes(file: TableFile, project: Project | None, options: Namespace) -> Table:
-    reading = changed(project.reading if project else ReadOptions(), **given(options, ReadOptions))
+def _with_missing_codes(file: TableFile, start: ReadOptions, options: Namespace) -> Table:
+    reading = changed(start, **given(options, ReadOptions))
     table = file.read(reading, Replay(()))
     if not options.missing_code:
         return table
@@ -74,27 +74,30 @@ def _with_missing_codes(file: TableFile, project: Project | None, options: Names
     return file.read(reading, Replay(()))
 
 
+def _roles(options: Namespace, saved: ProjectFile | None, table: Table, entry: Entry | None) -> Roles:
+    if "target" in options:
+        return Roles(**given(options, Roles))
+    usual = roles_of(saved.tree, table) if saved else Roles(default_target(table, entry))
+    return changed(usual, **given(options, Roles))
+
+
 def request(options: Namespace) -> Request:
     """The options change the project of a project file, or else the usual first one."""
     file, saved = open_file(options)
-    source = Source(options.table, file.name)
-    start = reopened(saved, source, file.content, file.read, saved.options) if saved else None
-    table, chosen = _with_missing_codes(file, start, options), given(options, Roles)
-    if start and not chosen:
-        roles = start.roles
-    else:
-        roles = Roles(
-            chosen.pop("target", None) or (start.roles.target if start else default_target(table, file.entry)), **chosen
-        )
-    encoded, named = EncodedTable.of(table), find_all(options.criteria)
-    if start and roles == start.roles and table.options == start.reading:
-        project, data = start, start.dataset(encoded)
-    else:
-        data = roles.dataset(encoded)
-        is_same_task = start and start.recipe.criterion.task == data.task
-        recipe = start.recipe if start and is_same_task else first_recipe(data.task, file.entry)
-        project = Project(source=source, reading=table.options, roles=roles, tree=recipe)
-    project = changed(project, criterion=named[0] if named else project.recipe.criterion, **given(options, Recipe))
+    table = _with_missing_codes(file, saved.options if saved else ReadOptions(), options)
+    roles, encoded, named = (
+        _roles(options, saved, table, file.entry),
+        EncodedTable.of(table),
+        find_all(options.criteria),
+    )
+    data = roles.dataset(encoded)
+    tree: Recipe | Tree = first_recipe(data.task, file.entry)
+    if saved and saved.tree.task == data.task:
+        is_as_saved = (roles, table.options) == (roles_of(saved.tree, table), saved.options)
+        tree = saved.tree if is_as_saved else saved.tree.recipe
+    project = Project(source=Source(options.table, file.name), reading=table.options, roles=roles, tree=tree)
+    project = changed(project, criterion=(*named, project.recipe.criterion)[0], **given(options, Recipe))
+    data = project.dataset(encoded) if project.is_fixed else data
     criteria = named or tuple(dict.fromkeys([project.recipe.criterion, *defaults(data.task)]))
     return Request(project, file, table, project.recipe.weigh(data), criteria)
 

@@ -188,7 +188,9 @@ def best_threshold(
             inside = bound >= floor and bound > best + parent.tolerance / 2
         copy(sums[block], left)
         while position < end:
-            following = end if not inside else run_end(ranks, rows, position, end) if repeats else position + 1
+            following = end
+            if inside:
+                following = run_end(ranks, rows, position, end) if repeats else position + 1
             if following < end:
                 add_rows(target, rows[position:following], centre, left)
             else:

@@ -25,9 +25,12 @@ def reopened(
         table, like = read_for(tree, read, options)
     require_columns(table, [tree.target, *(feature.name for feature in tree.used_features)])
     tree = _renamed(tree, table)
-    features = tuple(feature.name for feature in tree.features if feature.name in table.frame.columns)
-    roles = Roles(tree.target, tree.task, features)
-    return Project(source=source, reading=table.options, like=like, roles=roles, tree=tree)
+    return Project(source=source, reading=table.options, like=like, roles=roles_of(tree, table), tree=tree)
+
+
+def roles_of(tree: Tree, table: Table) -> Roles:
+    """A feature that the tree never asks about may be absent."""
+    return Roles(tree.target, tree.task, tuple(one.name for one in tree.features if one.name in table.frame.columns))
 
 
 def _renamed(tree: Tree, table: Table) -> Tree:

@@ -158,7 +158,7 @@ class Pruning:
         flag="--prune",
         about="Cost-complexity pruning, by the training error unless another cost is named.",
         says="pruning at α = {}",
-        none="off",
+        none="no pruning",
     )
     cost: Criterion | None = setting(
         None,

@@ -17,11 +17,14 @@ from criteria.formats import Label, listed, plural
 from criteria.kernels.nodewise import impurities
 from criteria.measures.criterion import Criterion
 from criteria.measures.registry import defaults
+from criteria.progress import checkpoint
 from criteria.search.splits import Split
 from criteria.tree.flat import Flat
 from criteria.tree.nodes import Fork, Leaf, Node, NodeId, Path, Stop
 from criteria.tree.ranking import best_first, past_the_limit, weighted_gains
 from criteria.tree.recipe import Growth, Recipe
+
+_NODES_BETWEEN_CHECKPOINTS = 1024
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -173,6 +176,8 @@ class Tree(HasTarget):
         stack: list[tuple[NodeId, Fork | None, int]] = [(0, None, 0)]
         while stack:
             at, parent, branch = stack.pop()
+            if at % _NODES_BETWEEN_CHECKPOINTS == 0:
+                checkpoint()
             node = self[at]
             yield node, parent, branch
             if isinstance(node, Fork):

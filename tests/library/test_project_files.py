@@ -1,7 +1,10 @@
 """The command writes and opens project files."""
 
+import io
 import json
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from criteria import InputError
@@ -41,3 +44,21 @@ def test_a_damaged_table_in_a_project_file_is_refused(run, tmp_path, damage):
     saved = json.loads((tmp_path / "project.json").read_text(encoding="utf-8"))
     with pytest.raises(InputError, match="saved tree"):
         ProjectFile.read(json.dumps(saved | {"table": saved["table"] | damage}).encode())
+
+
+def test_a_project_file_of_format_2_opens_whole(run):
+    path = Path(__file__).with_name("project_v2.json")
+    file = ProjectFile.read(path.read_bytes())
+    assert (file.options.missing_codes, file.tree.recipe.growth.max_leaves, file.tree.recipe.class_weights) == (
+        (1,),
+        5,
+        "balanced",
+    )
+    assert {feature.kind for feature in file.tree.used_features} == {"number", "category", "date", "duration"}
+    assert json.loads(file.without_table().write())["nodes"] == json.loads(path.read_bytes())["nodes"]
+    # Growing it again from its table and settings gives the saved nodes, and so does the saved reading alone.
+    Path("table.csv").write_bytes(file.content + b"\n")
+    Path("project.json").write_bytes(path.read_bytes())
+    assert run("tree project.json --depth 9")[1] == run("tree project.json")[1]
+    scored = pd.read_csv(io.StringIO(run("tree table.csv --saved project.json --format csv")[1]))
+    assert (scored["predicted y"] == scored["y"]).all()

@@ -78,11 +78,8 @@ def preview(view: View) -> None:
         alt="The first rows of the table",
     )
     if len(data.frame) > len(rows) or data.frame.shape[1] > _MOST_COLUMNS:
-        show.note(
-            f"The first {len(rows)} rows"
-            + f" and {_MOST_COLUMNS} columns" * (data.frame.shape[1] > _MOST_COLUMNS)
-            + "."
-        )
+        columns = f" and {_MOST_COLUMNS} columns" if data.frame.shape[1] > _MOST_COLUMNS else ""
+        show.note(f"The first {len(rows)} rows{columns}.")
 
 
 def _kind(column: pd.Series, reading: ColumnReading) -> str:
