@@ -1,4 +1,5 @@
 import html
+import json
 import re
 from functools import partial
 
@@ -63,9 +64,15 @@ class App:
         return self.test.session_state["address"]
 
     @property
+    def scene(self):
+        sent = [element.proto.bytes for element in self.test.get("bidi_component") if element.proto.bytes]
+        return json.loads(sent[0])[1] if sent else None
+
+    @property
     def text(self):
         bodies = [element.proto.body for element in self.test.get("html")]
         bodies += [e.proto.json.encode().decode("unicode_escape") for e in self.test.get("bidi_component")]
+        bodies += [json.dumps(self.scene, ensure_ascii=False)] if self.scene else []
         return html.unescape(re.sub(r"<[^>]+>", "", " ".join(bodies)))
 
 

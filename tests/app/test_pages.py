@@ -7,9 +7,11 @@ import pytest
 from criteria.settings import changed
 from criteria.teaching.lesson import lesson
 from tests.samples import awkward_table, staircase
+from ui.panels.explore import hosting
 
+KEEP = {"serial": 1, "do": "keep"}
 SCREENS = {
-    "home": {"": "Gain: the impurity"},
+    "home": {"": "Why this split?"},
     "data": {
         "": "Gallery",
         "columns": "Missing",
@@ -23,10 +25,9 @@ SCREENS = {
         "sandbox": "tell them apart",
         "three": "mix of three",
     },
-    "gains": {"": "Try another split"},
+    "gains": {"": "Pick a feature"},
     "tree": {
-        "": "Rival splits",
-        "overrule": "All rows",
+        "": "importance",
         "steps": "will be|complete",
         "prune": "grown on all rows|nothing to prune",
         "trace": "reaches a leaf",
@@ -94,7 +95,7 @@ def test_every_tab_of_every_page_works_on_odd_uploads(app, page, table):
 
 
 @pytest.mark.parametrize("feature", awkward_table().columns[:-1])
-def test_every_kind_of_feature_has_a_cursor_and_a_calculation(app, feature):
+def test_every_kind_of_feature_has_a_calculation(app, feature):
     screen = app("gains").upload(awkward_table().to_csv(index=False).encode())
     name = " ".join(feature.split())
     assert f"Branch 1: {name}" in screen.set("selectbox", "feature", name).text
@@ -133,15 +134,11 @@ def test_a_criterion_that_stops_applying_gives_way_with_a_notice(app):
 
 
 def test_a_hand_made_split_outlasts_other_settings_and_can_be_undone(app):
-    screen = (
-        app("tree", tab="overrule", node="0.1", feature="Age")
-        .set("text_input", "threshold", "30,5")
-        .click("Use this split")
-    )
+    screen = app("home", node="0.1", feature="Age").do(hosting.apply, [KEEP | {"cut": {"typed": "30,5"}}])
     assert "With your choices" in screen.text
     assert (
         "Your split Age ≤ 30.5 at depth 2 is kept, but not in effect"
-        in screen.set("segmented_control", "depth", "1").text
+        in screen.do(hosting.apply, [{"serial": 2, "do": "depth", "depth": 1}]).text
     )
     assert screen.click("Undo").click("Undo").view.recipe.overrules == ()
 
@@ -155,8 +152,22 @@ def test_growth_goes_forwards_and_back(app):
 def test_a_typed_row_takes_its_own_way(app):
     screen = app("tree", data="iris", tab="trace")
     assert "predicts setosa" in screen.text
-    screen.test.text_input[0].set_value("")
-    assert "is missing, which this node never saw" in screen.run().text
+    assert "is missing, which this node never saw" in screen.set("text_input", "trace_petal length (cm)", "").text
+    screen.set("toggle", "tracing", False).set("segmented_control", "depth", "2").set("toggle", "tracing", True)
+    assert "is missing, which this node never saw" in screen.text
+    assert "is missing, which this node never saw" in app("tree", **screen.address).text
+
+
+def test_a_link_carries_the_arithmetics_criterion_and_the_class_against_the_rest(app):
+    link = app("gains", data="iris").set("segmented_control", "worked", "entropy").address
+    assert any("log_2" in element.value for element in app("gains", **link).test.markdown)
+    link = app("curves", data="iris", tab="gap").set("selectbox", "against", 2).address
+    assert "for virginica against the rest" in app("curves", **link).text
+
+
+def test_a_request_that_is_repeated_is_applied_once(app):
+    screen = app("home").do(hosting.apply, [KEEP]).click("Undo")
+    assert screen.do(hosting.apply, [KEEP]).view.recipe.overrules == ()
 
 
 def finish(screen, words):
@@ -208,7 +219,7 @@ def test_a_wrong_homework_answer_gets_its_slip_then_a_hint_then_the_solution(app
         (3, "gains 0.125"),
         (4, "tell them apart"),
         (5, "0.247"),
-        (6, "9 thresholds in all"),
+        (6, "9 thresholds"),
         (7, "by chance 0.94"),
         (8, "Cross-validation regrows"),
     ],

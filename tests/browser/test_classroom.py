@@ -50,7 +50,7 @@ def test_a_new_table_is_typed_row_by_row_without_leaving_the_grid(server, page):
     expect(page.locator("#n")).to_contain_text(re.compile(r"Weather\?.*1 No · 2 Yes", re.S))
 
 
-@pytest.mark.parametrize(("step", "part"), [(3, ".js-plotly-plot"), (6, ".ss-chart"), (8, ".js-plotly-plot")])
+@pytest.mark.parametrize(("step", "part"), [(3, ".js-plotly-plot"), (6, ".sx-rows"), (8, ".js-plotly-plot")])
 def test_a_projected_lesson_shows_its_answer_and_its_picture_together(server, page, step, part):
     visit(page, f"{server.url}/practice?lesson={step}&present=1")
     press(page, "Show me")

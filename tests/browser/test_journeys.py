@@ -32,36 +32,15 @@ def test_an_upload_gives_the_right_curve_gain_and_tree(server, page):
     assert "Stayed" not in page.url
 
 
-def test_the_readout_follows_the_cursor_before_it_is_released(server, page):
+def test_a_threshold_in_the_table_shows_its_arithmetic_which_can_be_copied(server, new_page):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
     visit(page, f"{server.url}/gains?data=weather_numeric&feature=humidity&criterion=entropy")
-    cursor, readout = page.get_by_role("slider"), page.locator(".ss-readout")
-    expect(readout).to_contain_text(re.compile("humidity ≤ 82.5.*0.152"))
-    cursor.scroll_into_view_if_needed()
-    box, address = cursor.bounding_box(), page.url
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 60)
-    page.mouse.down()
-    page.mouse.move(box["x"] + 5, box["y"] + 60, steps=4)
-    expect(readout).to_contain_text(re.compile("humidity ≤ 67.5.*1 row: 1 yes.*0.0477"))
-    assert page.url == address
-    page.mouse.up()
+    expect(page.locator(".ss-thresholds tbody tr")).to_have_count(9)
+    press(page, "67.5")
     expect(main(page)).to_contain_text("Branch 1: humidity ≤ 67.5")
-    cursor.press("ArrowRight")
-    expect(main(page)).to_contain_text("Branch 1: humidity ≤ 72.5")
-
-
-def test_a_finger_moves_the_cursor_and_the_missing_rows(server, new_page):
-    page = new_page(viewport={"width": 390, "height": 800}, has_touch=True)
-    visit(page, f"{server.url}/gains?feature=Income")
-    page.get_by_role("slider").tap(position={"x": 250, "y": 60})
-    expect(page).to_have_url(re.compile(r"cut=8(~|%7E)\d\d\d"))
-    page.get_by_role("button", name="go alone").tap()
-    expect(main(page)).to_contain_text("Branch 2: Income is missing")
-
-
-def test_a_level_moves_between_the_branches(server, page):
-    visit(page, f"{server.url}/gains?feature=Job")
-    press(page, "freelance")
-    expect(main(page)).to_contain_text("Branch 2: Job is freelance, partime or missing")
+    press(page, "Copy as LaTeX")
+    assert re.search(r"begin\{align.*0\.0477", page.evaluate("navigator.clipboard.readText()"), re.S)
+    assert len(download(page, "Every threshold as CSV").splitlines()) == 10
 
 
 def test_click_a_node_force_a_split_undo_it_and_take_the_picture(server, page):
@@ -211,19 +190,3 @@ def test_back_keeps_the_table_after_a_link_and_the_hand_made_splits_of_an_upload
         settle(page)
         expect(page.locator(".ss-heading")).to_contain_text("table.csv · predicting Stayed")
         expect(page.locator("#n")).to_contain_text("made by hand")
-
-
-def test_a_finger_that_scrolls_leaves_the_cursor_and_the_keyboard_keeps_its_place(server, page):
-    visit(page, f"{server.url}/gains?feature=Income")
-    cursor = page.get_by_role("slider")
-    before = cursor.get_attribute("aria-valuenow")
-    cursor.hover()
-    page.mouse.down()
-    assert cursor.get_attribute("aria-valuenow") != before
-    cursor.dispatch_event("pointercancel")
-    page.mouse.up()
-    settle(page)
-    assert (cursor.get_attribute("aria-valuenow"), "cut=" in page.url) == (before, False)
-    page.get_by_role("button", name="go right").press("Enter")
-    settle(page)
-    expect(page.get_by_role("button", name="go right")).to_be_focused()

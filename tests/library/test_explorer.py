@@ -72,7 +72,8 @@ def test_every_level_carried_across_is_the_split_that_python_would_keep(table, f
     chips = cut["rows"]["chips"]
     assert len(chips) == focus.gains.data.frame[feature].nunique(dropna=False)
     assert (MISSING in [chip["level"] for chip in chips]) == (table == "credit")
-    for chip in chips:
+    assert sum(chip["trial"] is None for chip in chips) <= 1, "only a level alone in its branch cannot move"
+    for chip in (chip for chip in chips if chip["trial"]):
         split = split_of(focus, {"puts": [[chip["level"], 1 - chip["branch"]]]})
         assert_says_what_the_formulas_do(cut["trials"][chip["trial"]], focus, split)
 
@@ -95,7 +96,9 @@ def test_the_arithmetic_adds_up():
 def test_the_drawn_gap_is_the_true_gain_whatever_the_target(table, multiway):
     focus = focus_on(table, multiway=multiway)
     trial, data = shown(focus), focus.gains.data
-    gaps = [(1 - mean) * c.of_node(data.sums) for mean, c in zip(trial["plot"]["means"], focus.gains.criteria, strict=True)]
+    gaps = [
+        (1 - mean) * c.of_node(data.sums) for mean, c in zip(trial["plot"]["means"], focus.gains.criteria, strict=True)
+    ]
     assert gaps == pytest.approx(trial["gains"], rel=0.02, abs=1e-4)
 
 
@@ -134,7 +137,9 @@ def test_it_opens_on_something_to_drag_and_leaves_the_tree_as_it_is():
 
 def test_a_leaf_says_why_it_stopped_and_twin_leaves_why_they_were_made():
     assert "depth limit" in scene(focus_on("credit", path=(0, 0, 0)))["tree"]["note"]
-    assert "Both leaves say good, but one is surer" in scene(focus_on("credit", path=(0, 1)))["tree"]["note"].striptags()
+    assert (
+        "Both leaves say good, but one is surer" in scene(focus_on("credit", path=(0, 1)))["tree"]["note"].striptags()
+    )
 
 
 @pytest.mark.parametrize("path", [(), (0, 1, 1, 0, 1, 0, 0), (1, 0)])
@@ -156,7 +161,9 @@ def test_a_node_that_no_row_reaches_still_has_a_scene():
 def _many_levels():
     random = np.random.default_rng(0)
     codes = random.integers(0, 5000, 40_000)
-    return pd.DataFrame({"code": [f"c{i}" for i in codes], "x": random.normal(size=40_000), "y": [f"k{i % 90}" for i in codes]})
+    return pd.DataFrame(
+        {"code": [f"c{i}" for i in codes], "x": random.normal(size=40_000), "y": [f"k{i % 90}" for i in codes]}
+    )
 
 
 @pytest.mark.parametrize(("feature", "multiway"), [("code", False), ("code", True), ("x", False)])
@@ -176,9 +183,9 @@ def test_a_scene_is_small_however_deep_the_node_is():
 def test_a_level_too_rare_for_a_chip_is_counted_and_moves_by_name():
     focus = focus_on(Dataset.from_frame(_many_levels(), "y", features=["code"]), "code")
     rows, before = scene(focus)["cut"]["rows"], focus.counted.split
-    assert MOST_CHIPS + sum(int(re.search(r"[\d,]+", text)[0].replace(",", "")) for text in rows["pooled"] if text) == len(
-        before.feature.levels
-    )
+    assert MOST_CHIPS + sum(
+        int(re.search(r"[\d,]+", text)[0].replace(",", "")) for text in rows["pooled"] if text
+    ) == len(before.feature.levels)
     level = before.feature.positions["c7"]
     assert (level in split_of(focus, {"typed": "c7"}).groups[0]) != (level in before.groups[0])
 

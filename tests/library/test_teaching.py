@@ -1,5 +1,6 @@
 import hashlib
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,15 +9,16 @@ import pytest
 import criteria
 from criteria import CRITERIA, Dataset, InputError, explain, find_gains
 from criteria.exports.worksheets import worksheet_html, worksheet_markdown
+from criteria.figures.base import MOST_POINTS
 from criteria.figures.curves import gain_gap, impurity_curves, triangle
+from criteria.figures.drawing import tree_svg
+from criteria.figures.regions import regions
 from criteria.formats import rounded
 from criteria.measures.built_in import ENTROPY, GINI, MISCLASSIFICATION
-from criteria.search.splits import Threshold
 from criteria.teaching.diagnosis import diagnose, right_answer, usual_mistakes
 from criteria.teaching.exercises import KINDS, NumberQuestion, make_exercise
 from criteria.teaching.verdicts import reasons, sandbox_verdict, verdict
 from criteria.teaching.worked import counts_table, steps_html, work_out
-from criteria.tree.tallies import tally
 from tests import oracle
 from tests.samples import AWKWARD, awkward_table, random_table
 
@@ -33,11 +35,11 @@ def said(name, **options):
     ("name", "words"),
     [
         ("credit", "Gini picks Records, entropy picks Seniority and misclassification picks Job."),
-        ("credit", "Job leaves the fewest rows outside their branch’s majority (1,162)."),
+        ("credit", "Job gets the fewest rows wrong (1,162)"),
         ("two_splits", "Gini and entropy pick B, but misclassification sees a tie between A and B."),
-        ("two_splits", "B makes the purest branch (100% yes of 2 rows)."),
+        ("two_splits", "B makes the purest branch (2 rows, 100% of them yes)."),
         ("iris", "petal length (cm) and petal width (cm) tie exactly"),
-        ("loan_default", "no branch has a class more common than No"),
+        ("loan_default", "every branch would still guess No"),
         ("xor", "find no split with any gain"),
         ("auto", "Squared error picks “displacement ≤ 190.5”."),
     ],
@@ -100,21 +102,26 @@ def test_names_stay_text_in_markdown_and_latex():
     assert all(text in worked.to_latex() for text in (r"price\_\$", r"\textbackslash{}new", "$<$=50K"))
 
 
-@pytest.mark.parametrize(("name", "feature"), [("credit", "Income"), ("auto", "weight")])
-def test_every_readout_of_the_cursor_equals_counting_that_split(name, feature):
-    data = criteria.load(name).balanced()
-    gains = find_gains(data)
-    cursor = threshold_cursor(gains, feature)
-    for side, states in enumerate(cursor["states"]):
-        for threshold, state in list(zip(cursor["thresholds"], states, strict=True))[::9]:
-            counted = tally(data, Threshold(data.feature(feature), threshold, 1 - side))
-            assert state == fixed_cursor(gains, counted)["states"][0][0]
+def test_gain_ratio_shows_its_split_information():
+    *_, divisor, score = explain(criteria.load("play_tennis"), "gain_ratio", "Outlook", multiway=True).steps
+    assert (divisor.label, round(divisor.value, 3)) == ("Split information", 1.577)
+    assert r"\frac{0.2467}{1.5774}" in score.latex
 
 
-def test_a_level_moves_to_the_other_branch(credit):
-    split = explain(credit, "gini", "Job").tally.split
-    assert moved(split, 1).answers() == ("fixed or others", "freelance, partime or missing")
-    assert moved(split, MISSING_LEVEL).answers() == ("fixed, freelance, others or missing", "partime")
+def test_the_map_has_a_band_for_missing_values_and_borders_and_labels(credit):
+    data = credit.with_features(["Seniority", "Income"])
+    figure = regions(criteria.grow(data, max_depth=2), data, "Seniority", "Income")
+    dots = [trace for trace in figure.data if trace.type == "scatter" and trace.mode == "markers"]
+    assert sum(np.isfinite(trace.y).sum() for trace in dots) == MOST_POINTS
+    assert {"missing", "<b>good</b>"} <= {label.text for label in figure.layout.annotations}
+    assert 2.5 in figure.data[-1].x
+
+
+def test_a_long_name_is_whole_in_a_picture_and_has_several_words_to_a_line():
+    name = "Average monthly household expenditure on groceries in euros"
+    tree = criteria.grow(Dataset.from_frame(pd.DataFrame({name: [1.5, 2.5, 3.5, 4.5], "y": list("aabb")}), "y"))
+    lines = re.findall(r'font-weight="bold"[^>]*>([^<]+)<', tree_svg(tree))[:-2]
+    assert " ".join(lines) == f"{name}?" and len(lines) <= 3
 
 
 def test_the_curves_are_exact_at_their_ends_and_entropy_can_be_rescaled():
@@ -224,7 +231,7 @@ def test_only_the_answer_key_holds_the_answers(write, as_counts):
 def test_misclassification_alone_stalls_for_its_own_reason():
     data = Dataset.from_frame(pd.DataFrame({"x": list("aaaaabbbbb"), "y": list("nnnnnnnnyy")}), "y")
     [reason] = reasons(criteria.find_gains(data, "misclassification"))
-    assert "no branch has a class more common than n" in reason.striptags()
+    assert "every branch would still guess n" in reason.striptags()
 
 
 def test_weighted_shares_are_called_so():
