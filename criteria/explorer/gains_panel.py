@@ -17,7 +17,7 @@ def _cell(focus: Focus, candidate: Candidate) -> Json:
     if candidate.tally is None:
         return {"text": "–", "gain": 0, "mark": "", "about": "It cannot split these rows."}
     marks = candidate.marks
-    cell = {
+    cell: Json = {
         "text": "≥ " * candidate.approximate + rounded(candidate.gain),
         "gain": candidate.gain,
         "mark": "★" * ("best" in marks) + "=" * ("tie" in marks),

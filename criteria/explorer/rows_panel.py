@@ -130,7 +130,7 @@ class NumberLine:
         for trial, at, x in zip(made, ats, places, strict=True):
             trial.update(x=x, at=at, typed="" if at is None else feature.text(at))
         ends = (float(line.values[0]), float(line.values[-1]))
-        panel = {"kind": "number", "ticks": self.ruler.ticks(feature, *ends), "tails": self.ruler.tails()}
+        panel: Json = {"kind": "number", "ticks": self.ruler.ticks(feature, *ends), "tails": self.ruler.tails()}
         if self.missing is not None:
             panel["missing"] = {"label": f"{line.n_missing:,} missing", "branch": self.missing}
         panel["about"] = plural(self.n_thresholds, "threshold")

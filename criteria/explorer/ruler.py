@@ -21,7 +21,7 @@ class Ruler:
 
     def place(self, values: np.ndarray | list[float]) -> np.ndarray:
         """From 0 at the left end to 1 at the right."""
-        return np.interp(values, self.edges, np.linspace(0, 1, len(self.edges)))
+        return np.interp(np.asarray(values), self.edges, np.linspace(0, 1, len(self.edges)))
 
     def evenly(self, count: int) -> np.ndarray:
         """The values at evenly spaced places."""

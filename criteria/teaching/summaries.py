@@ -59,7 +59,7 @@ def node_summary(tree: Tree, node: Node) -> Markup:
         )
     how = " by hand" if node.by_hand else ""
     words = strong(node.split.text(5)), rounded(node.gain), named(tree.criterion, False)
-    said = say("This node is split{} on {}, which gains {} under {}.", how, *words)
+    said = say("Split{} on {}, which gains {} under {}.", how, *words)
     return _why_twins(tree, node) or said
 
 

@@ -3,6 +3,8 @@ import random
 import pytest
 
 from criteria.project.links import parameters
+from ui.panels.explore import hosting
+from ui.session import state
 from ui.session.view import View
 
 FULL = {
@@ -89,10 +91,9 @@ def test_no_address_breaks_a_page(app, seed):
 
 
 def test_the_address_of_an_upload_holds_no_name_or_value_and_asks_for_the_same_file(app):
-    screen = (
-        app("gains").upload(SECRET, "trial.csv").set("selectbox", "target", "Ward").set("selectbox", "feature", "Dose")
-    )
-    link = screen.set("text_input", "threshold", "12.25").click("Use this split").address
+    screen = app("home").upload(SECRET, "trial.csv").set("selectbox", "target", "Ward").do(state.change, feature="Dose")
+    link = screen.do(hosting.apply, [{"serial": 1, "do": "cursor", "cut": {"typed": "12.25"}}]).address
+    link |= screen.do(hosting.apply, [{"serial": 2, "do": "keep"}]).address
     assert link == {"file": link["file"], "target": "2", "feature": "1", "cut": "1~r0f0.75~", "hand": ":1~r0f0.75~"}
 
     other = app("gains", **link)

@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import criteria
 from criteria.settings import changed
 from criteria.teaching.lesson import lesson
 from tests.samples import awkward_table, staircase
 from ui.panels.explore import hosting
+from ui.session import state
 
 KEEP = {"serial": 1, "do": "keep"}
 SCREENS = {
@@ -262,3 +264,13 @@ def test_a_very_deep_tree_sends_a_small_page(app):
         sum(element.proto.ByteSize() for kind in ("html", "bidi_component") for element in screen.test.get(kind))
         < 250_000
     )
+
+
+@pytest.mark.parametrize(("page", "tab"), [("home", ""), ("gains", ""), ("curves", "gap"), ("compare", "stability")])
+def test_a_node_of_a_saved_tree_that_no_row_reaches_is_shown_calmly(app, page, tab):
+    data = criteria.load("credit")
+    saved = criteria.to_json(criteria.grow(data, max_depth=2)).encode()
+    rows = data.frame[data.frame["Records"] == "no"].head(200)
+    screen = app(page).upload(rows.to_csv(index=False).encode()).upload(saved, "tree.json")
+    screen.do(state.change, node=(1,), tab=tab)
+    assert screen.view.project.is_fixed and "No row of this table reaches this node" in screen.text

@@ -43,33 +43,36 @@ def test_a_threshold_in_the_table_shows_its_arithmetic_which_can_be_copied(serve
     assert len(download(page, "Every threshold as CSV").splitlines()) == 10
 
 
-def test_click_a_node_force_a_split_undo_it_and_take_the_picture(server, page):
+def test_a_node_clicked_in_the_whole_tree_opens_in_the_explorer_and_its_new_split_comes_back(server, page):
     visit(page, f"{server.url}/tree?data=titanic&depth=2")
     page.locator("#n_1").click()
     expect(main(page)).to_contain_text("It holds the rows where sex is male")
-    press(page, "Overrule", "tab")
-    choose(page, "Feature", "pclass")
-    press(page, "Use this split in the tree")
+    press(page, "Explore this node", "link")
+    page.locator(".sx-gains").get_by_role("button", name="pclass").click()
+    expect(page.locator(".sx-rows h2")).to_contain_text("pclass")
+    press(page, "Keep this split")
+    open_page(page, "Tree")
     expect(page.locator("#n_1")).to_contain_text(re.compile(r"pclass\?.*made by hand", re.S))
-    press(page, "Take away", "tab")
-    saved = download(page, "Saved tree")
     press(page, "Undo")
     expect(page.locator("#n_1")).to_contain_text("age?")
-    assert download(page, "PNG").startswith(b"\x89PNG")
-    upload(page, saved, "tree.json", page.get_by_test_id("stFileUploader").filter(has_text="Open a saved tree"))
-    expect(main(page)).to_contain_text("It is the same tree as when saved")
-    expect(page.locator("#n_1")).to_contain_text("made by hand")
-    upload(
-        page, b"SEX,pclass\nMale,3rd\n", within=page.get_by_test_id("stFileUploader").filter(has_text="another table")
-    )
-    assert b'"Male","3rd","died"' in download(page, "Predictions for that table")
+
+
+def test_no_edge_of_the_drawn_tree_crosses_a_node(server, page):
+    visit(page, f"{server.url}/tree?data=play_tennis", "#n")
+    crossings = """() => [...document.querySelectorAll('.edge path')].flatMap((edge) => {
+        const along = [0.1, 0.3, 0.5, 0.7, 0.9].map((share) => edge.getPointAtLength(share * edge.getTotalLength()));
+        const cards = [...document.querySelectorAll('.node path')];
+        return cards.filter((card) => along.some((point) => card.isPointInFill(point)));
+    }).length"""
+    assert page.evaluate(crossings) == 0
 
 
 def test_letting_go_over_the_tree_is_no_click_on_it(server, page):
     visit(page, f"{server.url}/tree")
     page.locator("#n_1").click()
     page.wait_for_url("**node=1")
-    press(page, "All rows")
+    page.get_by_role("application").press("ArrowUp")
+    settle(page)
     page.locator(".ss-lead").hover()
     page.mouse.down()
     page.locator("#n_0").hover()
@@ -93,23 +96,25 @@ def test_the_tree_takes_the_keyboard_and_holds_still_across_changes(server, page
 
 def test_a_link_gives_the_same_numbers_in_a_fresh_browser_on_a_cold_server(server, new_page):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
-    visit(page, f"{server.url}/gains?data=penguins")
+    visit(page, f"{server.url}/?data=penguins")
     page.get_by_test_id("stSidebar").get_by_text("Entropy").click()
-    choose(page, "Feature", "body_mass_g")
+    settle(page)
+    page.locator(".sx-gains").get_by_role("button", name="body_mass_g").click()
+    expect(page.locator(".sx-rows h2")).to_contain_text("body_mass_g")
     page.get_by_role("slider").press("PageDown")
     expect(page).to_have_url(re.compile("cut="))
-    press(page, "Use this split in the tree")
+    press(page, "Keep this split")
     press(page, re.compile("body_mass_g >"))
     press(page, "Copy link")
     link, shown = (
         page.evaluate("navigator.clipboard.readText()"),
-        page.locator(".ss-gains, .ss-readout, .ss-teach").all_inner_texts(),
+        page.locator(".sx-panel, .ss-teach").all_inner_texts(),
     )
     with serving() as cold:
-        visit(fresh := new_page(), link.replace(server.url, cold.url), ".ss-readout")
-        assert fresh.locator(".ss-gains, .ss-readout, .ss-teach").all_inner_texts() == shown
-        assert len(shown) == 3
-        drawn = main(fresh).locator(".ss-own").first.element_handle()
+        visit(fresh := new_page(), link.replace(server.url, cold.url), ".sx")
+        assert fresh.locator(".sx-panel, .ss-teach").all_inner_texts() == shown
+        assert len(shown) == 5
+        drawn = main(fresh).locator(".sx").element_handle()
         press(fresh, "All rows")
         assert drawn.evaluate("element => element.isConnected"), "the first click rebuilt the page"
 
@@ -132,7 +137,8 @@ def test_awkward_names_show_literally_on_every_page(server, page):
     expect(page.locator(".legendtext")).to_have_text([AWKWARD[8], AWKWARD[7], AWKWARD[0]])
     open_page(page, "Tree")
     page.get_by_role("radio", name="no limit").click()
-    press(page, "Trace a row", "tab")
+    page.get_by_text("Trace a row").click()
+    settle(page)
     labels = {label.strip() for label in main(page).get_by_test_id("stWidgetLabel").locator("code").all_inner_texts()}
     assert labels and labels <= set(names)
     expect(page.locator("#n")).to_contain_text(AWKWARD[0])
@@ -182,11 +188,11 @@ def test_back_keeps_the_table_after_a_link_and_the_hand_made_splits_of_an_upload
     visit(page, server.url)
     upload(page, PLANS)
     choose(page, "Target", "Stayed")
-    press(page, "Open the whole tree", "link")
-    press(page, "Overrule", "tab")
-    press(page, "Make this node a leaf")
+    press(page, "Make it a leaf")
+    open_page(page, "Gains")
+    press(page, "Move it by hand", "link")
     for _ in range(2):
         page.go_back()
         settle(page)
         expect(page.locator(".ss-heading")).to_contain_text("table.csv · predicting Stayed")
-        expect(page.locator("#n")).to_contain_text("made by hand")
+        expect(main(page)).to_contain_text("With your choices")

@@ -49,7 +49,7 @@ class _TypedValues(Form):
         return tuple((table.name(read_count(position)), unquote(typed)) for position, typed in pairs)
 
     def write(self, value: tuple[tuple[str, str], ...], table: Context) -> str:
-        known = ((name, typed) for name, typed in value if name in table.frame.columns)
+        known = ((name, typed) for name, typed in value if name in table)
         return ",".join(f"{table.position(name)}~{quote(typed)}" for name, typed in known)
 
 

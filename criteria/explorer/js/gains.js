@@ -3,7 +3,7 @@
 import { button, clamp, criterionName, fill, html, keepingFocus, set, write } from "./dom.js";
 import { Panel } from "./panel.js";
 
-const LONG_NAME = 22;
+const LONG_NAME = 19;
 
 /** @param {number} gain @param {number} top */
 const reach = (gain, top) => `${clamp((100 * gain) / top, 0, 100)}%`;

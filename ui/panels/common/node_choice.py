@@ -100,12 +100,13 @@ def viewer(
     selected: NodeId | None = None,
     *,
     lit: bool = False,
+    most_leaves: int = 16,
     height: int = 440,
     steady: bool = False,
 ) -> None:
     """`lit` dims all but the way to `selected`. `steady` keeps the full height however small the tree is, so that the
     controls below stay put."""
-    excerpt = legible_part(tree, selected or 0)
+    excerpt = legible_part(tree, selected or 0, most_leaves)
     data = {
         "svg": remember(tree_svg, tree, excerpt),
         "selected": "" if selected is None else excerpt.name(tree, selected),
