@@ -33,7 +33,8 @@ class Film:
         box = self.page.locator(selector).bounding_box()
         assert box
         target = np.array([box["x"] + across * box["width"], box["y"] + down * box["height"]])
-        for self.pointer in np.linspace(self.pointer, target, frames + 1)[1:]:
+        for place in np.linspace(self.pointer, target, frames + 1)[1:]:
+            self.pointer = place
             self.page.mouse.move(*self.pointer.tolist())
             self.shoot()
 

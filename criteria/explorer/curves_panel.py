@@ -16,7 +16,7 @@ from criteria.teaching.verdicts import most_separated
 _SHARES = np.linspace(0, 1, 201)
 _BLENDS = np.linspace(0, 1, 13)
 _MOST_CHILDREN = 40
-_MARGIN = 0.18
+_MARGIN, _TILTED_MARGIN = 0.18, 0.04
 _LEAST_GAP = 0.1
 
 
@@ -60,7 +60,7 @@ class Chords:
             return np.column_stack([low - 0.1, high + 0.1])
         anchored = self._places(self.anchor.sums)
         low, high = np.minimum(low, anchored.min()), np.maximum(high, anchored.max())
-        margin = np.maximum(_MARGIN * (high - low), 0.015)
+        margin = np.maximum((_TILTED_MARGIN if self.is_tilted else _MARGIN) * (high - low), 0.01)
         return np.column_stack([low - margin, high + margin]).clip(0, 1)
 
     def _axis(self, low: float, high: float) -> str:

@@ -66,7 +66,7 @@ export class RowsPanel extends Panel {
     });
     const regroup = button({ class: "sx-tool sx-link" }, () => this.send({ do: "pair" }), this.scene.words.pair);
     fill(this.between, ...(pair ? [this.captions[0], html("span", { class: "sx-spring" }), this.captions[1]] : [html("span", { class: "sx-soft" }, about), regroup]));
-    const hint = !this.wasHandled && chips.some((chip) => chip.trial) && html("p", { class: "sx-hint" }, `⇄ ${this.scene.words.levelHint}`);
+    const hint = !this.wasHandled && chips.some((chip) => chip.trial) && html("p", { class: "sx-hint sx-tool" }, `⇄ ${this.scene.words.levelHint}`);
     fill(this.levels, html("div", {}, ...columns), hint);
     this.field.value = "";
   }

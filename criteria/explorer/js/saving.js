@@ -28,6 +28,7 @@ function copyOfDrawing(drawing) {
     const look = getComputedStyle(part);
     copies[i].setAttribute("style", PAINT.map((name) => `${name}:${plainly(look.getPropertyValue(name))}`).join(";"));
   });
+  for (const part of copy.querySelectorAll(".sx-tool")) part.remove();
   return set(copy, { ...frameOf(drawing.getBoundingClientRect()), style: null, overflow: "visible" });
 }
 

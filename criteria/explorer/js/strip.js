@@ -21,7 +21,7 @@ export class Strip {
     this.riders = scene.criteria.map(({ colour, mark }) => svg("text", { class: "sx-rider", fill: colour }, mark));
     this.pill = svg("rect", { class: "sx-pill", y: this.floor + 2, height: 21, rx: 10.5 });
     this.value = svg("text", { class: "sx-value", y: this.floor + 17 });
-    this.hint = svg("text", { class: "sx-hint" });
+    this.hint = svg("text", { class: "sx-hint sx-tool" });
     this.cursor = svg("g", { class: "sx-cursor" }, svg("line", { y2: this.floor + 3 }), ...this.riders, this.pill, this.value, this.hint);
     const parts = [...this.sides, ...this.drawAxis(), ...this.drawBars(), ...this.dots, this.steps, ...this.drawCurves(), this.cursor];
     this.element = svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" }, ...parts);
