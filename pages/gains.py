@@ -4,7 +4,7 @@ import streamlit as st
 
 from criteria.teaching.verdicts import reasons, verdict
 from ui.kit import show
-from ui.panels.common import gain_table, growth, node_choice, working
+from ui.panels.common import gain_table, growth, node_choice
 from ui.panels.gains import listing
 from ui.session import cached, state
 
@@ -23,8 +23,7 @@ if node_choice.has_rows(view):
         counted = listing.splits(view)
     if counted:
         with right:
-            show.section("The arithmetic", counted.split.text(6))
-            working.working(view, counted)
+            listing.arithmetic(view, counted)
 else:
     show.heading("What does every split gain?", node_choice.NO_ROWS)
     node_choice.breadcrumb(view)

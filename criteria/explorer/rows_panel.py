@@ -115,7 +115,7 @@ class NumberLine:
         highest = max(made, key=lambda trial: max(trial["gains"]))["texts"][int(peaks.argmax())]
         is_shared = all(criterion.impurity for criterion in self.gains.criteria)
         stars = [self.splits.index(best) if best in self.splits else None for best in self.bests]
-        about = "Gain at each threshold" if self.n_thresholds <= MOST_STOPS else "Gain along the thresholds"
+        about = f"Gain {'at' if self.n_thresholds <= MOST_STOPS else 'along'} {plural(self.n_thresholds, 'threshold')}"
         return {
             "tops": [float(peaks.max() if is_shared else peak) or 1 for peak in peaks],
             "stars": stars,

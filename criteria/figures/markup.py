@@ -64,7 +64,7 @@ def _badges(candidate: Candidate) -> Markup:
     return Markup().join(say(badge, mark.split()[0], mark) for mark in candidate.marks)
 
 
-def _gain_cell(candidate: Candidate, top: float, chance: float | None, brief: bool) -> Markup:
+def _gain_cell(candidate: Candidate, top: float, chance: float | None) -> Markup:
     if candidate.tally is None:
         return say('<span class="ss-soft">0 (cannot split)</span>')
     tick = "" if chance is None else say('<u style="left:{:.1f}%"></u>', 100 * chance / top)
@@ -74,8 +74,6 @@ def _gain_cell(candidate: Candidate, top: float, chance: float | None, brief: bo
         100 * candidate.gain / top,
         tick,
     )
-    if brief:
-        return say("<b>{}</b>{}{}", rounded(candidate.gain), _badges(candidate), bar)
     children = "" if candidate.child_impurity is None else f"children {rounded(candidate.child_impurity)}"
     head = say(
         '<span><b>{}</b> <span class="ss-soft">#{}</span>{}</span>',
@@ -107,7 +105,6 @@ def gain_html(
     *,
     chance: pd.DataFrame | None = None,
     selected: str | None = None,
-    brief: bool = False,
     clickable: bool = False,
 ) -> Markup:
     """A row for each of `features` and a column for each criterion. A clickable row reports its feature's position."""
@@ -122,10 +119,8 @@ def gain_html(
             '<button data-pick="{}" aria-pressed="{}">{}</button>', gains.data.columns.position(name), pressed, label
         )
         lucky = {c: None if chance is None else float(chance.at[name, c.key]) for c in tops}
-        rows.append(
-            [button if clickable else label, *(_gain_cell(gains.of(c, name), tops[c], lucky[c], brief) for c in tops)]
-        )
-    return html_table(rows, "ss-gains ss-brief" if brief else "ss-gains")
+        rows.append([button if clickable else label, *(_gain_cell(gains.of(c, name), tops[c], lucky[c]) for c in tops)])
+    return html_table(rows, "ss-gains")
 
 
 def frame_html(frame: pd.DataFrame, corner: str) -> Markup:

@@ -27,15 +27,12 @@ class Sweep:
     n_thresholds: int
     """Before thinning."""
     left_rows: np.ndarray
-    left_counts: np.ndarray
-    total: np.ndarray
     gains: dict[Criterion, np.ndarray]
     allowed: np.ndarray
     best: dict[Criterion, np.ndarray]
     """Which cuts tie for the highest gain among those allowed."""
     n_best: dict[Criterion, int]
     """How many thresholds do, before thinning."""
-    centre: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,13 +114,10 @@ def sweep(
         thresholds=[line.threshold(cut) for cut in cuts[shown]],
         n_thresholds=len(cuts),
         left_rows=left_rows[:, shown],
-        left_counts=_running_sums(searcher, rows, 0, cuts[shown]) + extras[:, None],
-        total=total,
         gains={criterion: gain[:, shown] for criterion, gain in gains.items()},
         allowed=allowed[:, shown],
         best={criterion: tied[:, shown] for criterion, tied in best.items()},
         n_best={criterion: int(np.count_nonzero(tied.any(axis=0))) for criterion, tied in best.items()},
-        centre=line.centre,
     )
 
 

@@ -36,10 +36,12 @@ def validation_verdict(validation: Validation) -> Markup:
     differences = validation.differences()
     real = [(d.second, d.first) if d.mean > 0 else (d.first, d.second) for d in differences if d.is_real]
     if not real:
-        return say("{}: every gap between the criteria is within the noise of the folds.", strong("No real difference"))
+        return say(
+            "{}: the gaps between the criteria could be luck in which rows were tested.", strong("No real difference")
+        )
     claims = joined(say("{} beats {}", named(a, i == 0), named(b, False)) for i, (a, b) in enumerate(real))
-    rest = " The other gaps are within the noise." if len(real) < len(differences) else ""
-    return say("{} by more than the noise of the folds.{}", claims, rest)
+    rest = " The other gaps could be luck." if len(real) < len(differences) else ""
+    return say("{} by more than luck explains.{}", claims, rest)
 
 
 def stability_verdict(wins: pd.DataFrame, criterion: Criterion) -> Markup:
@@ -54,7 +56,7 @@ def stability_verdict(wins: pd.DataFrame, criterion: Criterion) -> Markup:
 def timing_verdict(timings: Sequence[Timing]) -> Markup:
     fastest, slowest = (pick(timings, key=lambda timing: timing.median) for pick in (min, max))
     if max(fastest.seconds) >= min(slowest.seconds):
-        return say("On this table the differences in time are within the noise of the clock.")
+        return say("On this table the differences in time are no larger than those between repeated runs.")
     words = named(fastest.criterion), named(slowest.criterion, False), slowest.median / fastest.median
     gap = duration(slowest.median - fastest.median)
     return say("{} is the fastest here, and {} takes {:.1f} times as long: {} more for each tree.", *words, gap)
@@ -74,7 +76,9 @@ def evaluation_verdict(evaluation: Evaluation) -> Markup:
     name, rows = next(iter(evaluation.scores)), plural(len(evaluation.actual), "row")
     own, plain = (score_text(name, scores[name]) for scores in (evaluation.scores, evaluation.baseline))
     if evaluation.tree.classes:
-        template = "On {} it has not seen, the tree is right {} of the time. Always guessing the majority scores {}."
+        template = (
+            "On {} it has not seen, the tree is right {} of the time. Always guessing the most common class scores {}."
+        )
     else:
         template = (
             "On {} it has not seen, the tree is typically off by {} (RMSE). Always guessing the mean is off by {}."

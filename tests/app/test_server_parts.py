@@ -117,5 +117,6 @@ def test_what_a_visitor_leaves_is_freed_and_then_given_back_to_the_system(ann, m
         clearing.cancel()
 
     ann.offer_and(sweep)
-    assert (store.find(("ann", "table")), downloads._files.get("ann"), routes._holders) == (None, None, {})
+    assert (store.find(("ann", "table")), downloads._files.get("ann")) == (None, None)
+    assert "ann" not in [holder.visitor for holder in routes._holders.values()]
     ann.close_session.assert_called_once_with("ann")

@@ -144,7 +144,7 @@ export class TreePanel extends Panel {
     slots.forEach((slot, i) => {
       const node = tree.nodes[slot.id], branch = slot.parent === chosen && tried?.branches[children.indexOf(slot)];
       roles[i] = branch ? "sx-tried" : /sx-tried|sx-faded/.test(roles[slot.parent] ?? "") ? "sx-faded" : node.below ? "sx-fork" : "sx-leaf";
-      const shown = branch || (i === chosen && trial && tried ? { ...node, title: feature } : node);
+      const shown = branch || (i === chosen && tried && (trial || node.below) ? { ...node, title: feature } : node);
       const isFolded = !branch && !slots.some((other) => other.parent === i), drawn = JSON.stringify([shown, roles[i]]);
       if (parts[i].drawn !== drawn) this.label(parts[i], slot, shown, { role: roles[i], width: places[i].width, isFolded });
       Object.assign(parts[i], { shown, drawn });

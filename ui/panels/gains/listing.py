@@ -95,7 +95,15 @@ def splits(view: View) -> Tally | None:
     if counted is None:
         show.callout(f"{name} cannot split this node: it has one value here, or a branch would be too small.")
         return None
-    if not isinstance(counted.split, Grouping):
+    if isinstance(counted.split, Grouping):
+        working.counts(counted)
+    else:
         _thresholds(view, counted)
-    working.counts(counted)
     return counted
+
+
+def arithmetic(view: View, counted: Tally) -> None:
+    show.section("The arithmetic", counted.split.text(6))
+    if not isinstance(counted.split, Grouping):
+        working.counts(counted)
+    working.working(view, counted)

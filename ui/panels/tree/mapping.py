@@ -8,6 +8,7 @@ from criteria.figures.regions import regions as region_map
 from criteria.settings import changed
 from ui.kit import show, widgets
 from ui.session import cached, state
+from ui.session.memory import remember
 from ui.session.view import View
 
 
@@ -37,7 +38,9 @@ def _map(view: View, ranked: list[str]) -> None:
         pair = changed(view, tree=view.recipe)
         pair = changed(pair, features=tuple(name for name in names if name in (across, up)), overrules=())
         tree, data = cached.tree(pair), cached.data(pair)
-    show.chart(region_map(tree, data, across, up), "The tree’s regions over two features, with the rows as points")
+    show.chart(
+        remember(region_map, tree, data, across, up), "The tree’s regions over two features, with the rows as points"
+    )
     show.note(
         "The tree above also uses other features, so this is a tree refitted on just these two." * is_refitted,
         "Each rectangle is a leaf, with what it predicts.",
@@ -57,6 +60,6 @@ def regions(view: View) -> None:
     with right:
         show.section("Feature importance", "Each feature’s gains, weighted by the rows of the nodes that it splits.")
         if tree.contributions.any():
-            show.chart(importance_bars(tree), "Bar chart of feature importances")
+            show.chart(remember(importance_bars, tree), "Bar chart of feature importances")
         else:
             show.text("No split in this tree gains anything.")
