@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from criteria.errors import InputError
 from criteria.explorer.focus import Focus, Json
@@ -36,9 +37,13 @@ def _typed(split: Split, text: str) -> Split:
 
 def _split(focus: Focus, request: Json) -> Split:
     """The split on show, changed as the request says and fitted to the node's rows."""
+    cut = request.get("cut") or {}
+    # A hand can still be on one feature's cursor when the click on another feature is answered.
+    if "position" in cut and (name := _gains(focus).data.features[int(cut["position"])]) != focus.feature:
+        focus = replace(focus, chosen=name, probe=None)
     if not focus.counted:
         raise InputError("There is no split to move here.")
-    split, cut = focus.counted.split, request.get("cut") or {}
+    split = focus.counted.split
     if isinstance(split, Grouping):
         for level, branch in cut.get("puts", ()) if split.n_branches == 2 else ():
             split = put(split, int(level), int(bool(branch)))

@@ -83,6 +83,7 @@ def _cutting(focus: Focus, gains: Gains, cards: Cards, counted: Tally) -> Json:
     return {
         "rows": shape.panel(cards, tried, made),
         "curves": chords.panel(),
+        "position": gains.data.columns.position(focus.feature),
         "trials": made,
         "at": tried.splits.index(split),
     }

@@ -74,6 +74,7 @@ def test_a_typed_threshold_counts_without_enter_and_a_bad_one_is_refused_beside_
     field.fill("much")
     field.press("Enter")
     expect(page.locator(".sx-rows").get_by_role("alert")).to_contain_text("Income needs a number")
+    expect(field).to_have_value("much")
     field.fill("0")
     press(page, "Keep this split")
     expect(card(page, "n_0")).to_contain_text("of 381")

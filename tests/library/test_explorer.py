@@ -84,6 +84,11 @@ def test_a_threshold_below_every_value_sends_only_the_missing_rows_left():
     assert (trial["branches"][0]["long"], trial["texts"][0]) == ("57% bad of 381", "0.0155")
 
 
+def test_a_late_drag_cuts_the_feature_that_it_was_made_on():
+    focus = focus_on("credit", "Job")
+    assert str(split_of(focus, {"position": focus.gains.data.features.index("Age"), "at": 30.5})) == "Age ≤ 30.5"
+
+
 def test_the_arithmetic_adds_up():
     for trial in scene(focus_on("credit", "Seniority"))["cut"]["trials"]:
         parent, *terms = map(float, re.findall(r"[\d.]+", trial["working"]))

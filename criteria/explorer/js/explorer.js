@@ -62,7 +62,7 @@ export class Explorer {
     this.element.removeAttribute("aria-busy");
     this.element.classList.toggle("sx-uncut", !scene.cut);
     keepingFocus(this.head, () => this.showHead(scene));
-    for (const panel of this.panels) panel.show(scene);
+    for (const panel of this.panels) panel.show(scene, Boolean(refusal));
     this.arrange(true);
     this.gains.reveal();
     if (refusal) refuse(this.asker, refusal);

@@ -20,7 +20,7 @@ export class RowsPanel extends Panel {
     this.isTyped = this.wasHandled = false;
     this.field = html("input", { class: "sx-tool", autocomplete: "off" });
     this.field.oninput = () => this.offer((this.isTyped = true));
-    this.field.onchange = () => this.report("cursor");
+    this.field.onchange = () => this.isTyped && this.report("cursor");
     this.keep = button({ class: "sx-tool sx-primary" }, () => this.report("keep"));
     this.back = button({ class: "sx-tool sx-link" }, () => this.send({ do: "back" }), scene.words.back);
     this.tools.append(this.back, this.field, this.keep);
@@ -33,10 +33,10 @@ export class RowsPanel extends Panel {
     this.levels = html("div", { class: "sx-levels" });
   }
 
-  /** @param {Scene} scene */
-  show(scene) {
+  /** Text that was refused stays in its field, to be mended. @param {Scene} scene @param {boolean} isRefused */
+  show(scene, isRefused) {
     const { cut, words, feature } = (this.scene = scene), rows = cut?.rows, label = rows?.kind === "number" ? words.threshold : words.level;
-    Object.assign(this, { puts: [], isTyped: false, strip: null, index: cut?.at ?? 0 });
+    Object.assign(this, { puts: [], isTyped: isRefused && this.isTyped, strip: null, index: cut?.at ?? 0 });
     fill(set(this.title, { title: rows && `${feature}: ${rows.about}` }), feature ? `${words.rowsBy} ${feature}` : words.rows);
     set(this.tools, { hidden: !cut });
     set(this.field, { "aria-label": label, placeholder: label, hidden: rows?.kind === "levels" && !rows.by_name, "data-kind": rows?.kind });
@@ -68,7 +68,7 @@ export class RowsPanel extends Panel {
     fill(this.between, ...(pair ? [this.captions[0], html("span", { class: "sx-spring" }), this.captions[1]] : [html("span", { class: "sx-soft" }, about), regroup]));
     const hint = !this.wasHandled && chips.some((chip) => chip.trial) && html("p", { class: "sx-hint sx-tool" }, `⇄ ${this.scene.words.levelHint}`);
     fill(this.levels, html("div", {}, ...columns), hint);
-    this.field.value = "";
+    if (!this.isTyped) this.field.value = "";
   }
 
   /** @param {Chip} chip @param {boolean} isMovable */
@@ -127,7 +127,7 @@ export class RowsPanel extends Panel {
     const handle = cut.rows.kind === "number" ? { at: cut.trials[this.index].at, missing: missing ?? cut.rows.missing?.branch } : { puts: this.puts };
     clearTimeout(this.timer);
     this.wasHandled = true;
-    this.send({ do: what, cut: this.isTyped ? { ...handle, typed: this.field.value } : handle });
+    this.send({ do: what, cut: { position: cut.position, ...handle, ...(this.isTyped && { typed: this.field.value }) } });
     this.wiring.hold(false);
   }
 

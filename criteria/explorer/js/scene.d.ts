@@ -72,6 +72,7 @@ interface Trial {
 interface Cut {
   rows: NumberRows | LevelRows;
   curves: { criteria: number[]; spans: number[]; tilted: boolean; curves?: number[][] };
+  position: number;
   trials: Trial[];
   at: number;
 }

@@ -5,6 +5,7 @@ writes the link, is still to come.
 """
 
 import contextlib
+import hashlib
 import json
 
 import pandas as pd
@@ -40,8 +41,9 @@ def written(view: View, focus: Focus) -> bytes:
     key = key_for(scene, focus.tree, focus.gains, *shown)
 
     def write() -> bytes:
-        made = scene(focus) | {"id": str(hash(key)), "table": table, "links": _LINKS}
-        return json.dumps(made, separators=(",", ":"), allow_nan=False, check_circular=False).encode()
+        made = scene(focus) | {"table": table, "links": _LINKS}
+        body = json.dumps(made, separators=(",", ":"), allow_nan=False, check_circular=False).encode()
+        return b'{"id":"%s",%s' % (hashlib.sha256(body).hexdigest().encode(), body[1:])
 
     return under(key, write, is_heavy(focus.gains))
 
