@@ -299,6 +299,9 @@ def check(holder: Any) -> None:
         value = getattr(holder, one.name)
         if value is not one.default and (wanted := one.wanted(value)):
             raise InputError(f"{one.name} is {value!r}; it must be {wanted}.")
+    for inner in _own(holder.__class__)[1]:
+        if not isinstance(value := getattr(holder, inner.read_through), inner.holder):
+            raise InputError(f"{inner.name} is {value!r}; it must be a {inner.holder.__name__}.")
 
 
 def changed(holder: Holder, **values: Any) -> Holder:

@@ -95,7 +95,7 @@ def _tree_writers(saved: ProjectFile, table: Table, options: Namespace) -> Write
 def _tree(job: Request, options: Namespace) -> Writers:
     if len(options.criteria) > 1:
         raise InputError("A tree grows by one criterion. To set several side by side, use splitscope compare.")
-    saved = ProjectFile.of(job.tree, job.file.name, job.project.reading, job.file.content)
+    saved = ProjectFile.of(job.project, job.tree, job.file.content)
     return _tree_writers(saved, job.table, options)
 
 

@@ -32,7 +32,7 @@ class TableFile:
     entry: Entry | None = None
 
     def read(self, options: ReadOptions, like: Replay) -> Table:
-        return read_table(self.content, options, like=like if like.columns else declared_by(self.entry))
+        return read_table(self.content, options, like=like)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +61,9 @@ def open_file(options: Namespace) -> tuple[TableFile, ProjectFile | None]:
     return TableFile(saved.table_name, saved.content), saved
 
 
-def _with_missing_codes(file: TableFile, start: ReadOptions, options: Namespace) -> Table:
+def _with_missing_codes(file: TableFile, start: ReadOptions, like: Replay, options: Namespace) -> Table:
     reading = changed(start, **given(options, ReadOptions))
-    table = file.read(reading, Replay(()))
+    table = file.read(reading, like)
     if not options.missing_code:
         return table
     suspects = {suspect.column: suspect.position for suspect in table.suspects}
@@ -71,11 +71,11 @@ def _with_missing_codes(file: TableFile, start: ReadOptions, options: Namespace)
         raise InputError(f"No code that could mean missing was found in {listed(sorted(unknown))}.")
     for name in options.missing_code:
         reading = reading.with_missing_code(suspects[name])
-    return file.read(reading, Replay(()))
+    return file.read(reading, like)
 
 
 def _roles(options: Namespace, saved: ProjectFile | None, table: Table, entry: Entry | None) -> Roles:
-    if "target" in options:
+    if "target" in options and not (saved and saved.tree.target == options.target):
         return Roles(**given(options, Roles))
     usual = roles_of(saved.tree, table) if saved else Roles(default_target(table, entry))
     return changed(usual, **given(options, Roles))
@@ -84,7 +84,8 @@ def _roles(options: Namespace, saved: ProjectFile | None, table: Table, entry: E
 def request(options: Namespace) -> Request:
     """The options change the project of a project file, or else the usual first one."""
     file, saved = open_file(options)
-    table = _with_missing_codes(file, saved.options if saved else ReadOptions(), options)
+    reading, like = (saved.options, saved.like) if saved else (ReadOptions(), declared_by(file.entry))
+    table = _with_missing_codes(file, reading, like, options)
     roles, encoded, named = (
         _roles(options, saved, table, file.entry),
         EncodedTable.of(table),
@@ -95,7 +96,7 @@ def request(options: Namespace) -> Request:
     if saved and saved.tree.task == data.task:
         is_as_saved = (roles, table.options) == (roles_of(saved.tree, table), saved.options)
         tree = saved.tree if is_as_saved else saved.tree.recipe
-    project = Project(source=Source(options.table, file.name), reading=table.options, roles=roles, tree=tree)
+    project = Project(source=Source(options.table, file.name), reading=table.options, like=like, roles=roles, tree=tree)
     project = changed(project, criterion=(*named, project.recipe.criterion)[0], **given(options, Recipe))
     data = project.dataset(encoded) if project.is_fixed else data
     criteria = named or tuple(dict.fromkeys([project.recipe.criterion, *defaults(data.task)]))

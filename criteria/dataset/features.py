@@ -66,7 +66,11 @@ class Feature:
         """Another table's column in this feature's terms. A level that is not among ours becomes `UNSEEN`."""
         if self.kind == "category":
             codes, labels = _factorize(column)
-            return np.array([*self._codes(labels), np.nan])[codes]
+            known = self._codes(labels)
+            is_other_kind = column.dtype.kind in "fium" and all(isinstance(level, str) for level in self.levels)
+            if is_other_kind and self.levels and set(known) == {UNSEEN}:
+                raise InputError(f"{self.name!r} must hold labels such as {self.levels[0]!r}, as it does in the tree.")
+            return np.array([*known, np.nan])[codes]
         read, wanted = _READERS[self.kind]
         try:
             return read(column)
@@ -150,8 +154,9 @@ def _factorize(column: pd.Series) -> tuple[np.ndarray, list[Label]]:
     try:
         if isinstance(column.dtype, pd.CategoricalDtype):  # several times faster than the general way
             codes, uniques = column.array.codes, column.dtype.categories.to_numpy(object)
-            in_use = np.bincount(codes.astype(np.intp) + 1, minlength=len(uniques) + 1)[1:] > 0
-            codes, uniques = np.append(in_use.cumsum() - 1, -1)[codes], uniques[in_use]
+            if not column.dtype.ordered:  # a level that no row has yet still has its place in an order
+                in_use = np.bincount(codes.astype(np.intp) + 1, minlength=len(uniques) + 1)[1:] > 0
+                codes, uniques = np.append(in_use.cumsum() - 1, -1)[codes], uniques[in_use]
         else:
             codes, uniques = pd.factorize(column)
     except TypeError:

@@ -302,6 +302,8 @@ def encode_target(
         raise InputError(f"The task must be 'classification' or 'regression', not {task!r}.")
     if task == "regression" and kind_of(column) not in ("number", "duration") and column.dtype.kind != "b":
         raise InputError(f"Target {name!r} does not hold numbers, so it cannot be used for regression.")
+    if getattr(column.dtype, "ordered", False):
+        column = column.cat.remove_unused_categories()
     feature, values = encode(name, column, "number" if task == "regression" else "category")
     known = np.flatnonzero(~np.isnan(values))
     if not len(known):

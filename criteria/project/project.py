@@ -21,7 +21,7 @@ class Source:
     """Where a table's bytes are."""
 
     key: str
-    """A catalogue key or a path, or for an upload the SHA-256 of its content."""
+    """A catalogue key or a path, or for an upload the start of its content's SHA-256."""
     title: str
     owner: str = ""
     """The visitor whose upload it is."""
@@ -73,7 +73,7 @@ class Project:
     source: Source
     reading: ReadOptions = group(ReadOptions)
     like: Replay = field(default_factory=lambda: Replay(()))
-    """Columns that are read as those of a saved tree were, and not guessed."""
+    """Columns that are read as a saved tree's were, or as the catalogue says, and not guessed."""
     saved: str = ""
     """The hash of the project file that `like` or a fixed tree came from, which a link cannot hold."""
     roles: Roles = group(Roles, required=True)
@@ -88,8 +88,12 @@ class Project:
     def is_fixed(self) -> bool:
         return isinstance(self.tree, Tree)
 
-    def regrown(self) -> "Project":
-        return replace(self, tree=self.recipe)
+    def recipe_for(self, data: Dataset) -> Recipe:
+        """A fixed tree's class weights follow its own classes, which may be others than the table's."""
+        if not isinstance(self.tree, Tree) or self.recipe.balanced or not self.recipe.class_weights:
+            return self.recipe
+        own = dict(zip(self.tree.classes, self.tree.outcome.class_weights, strict=True))
+        return replace(self.recipe, class_weights=tuple(own.get(label, 1.0) for label in data.classes))
 
     def dataset(self, table: EncodedTable) -> Dataset:
         """Without class weights. A fixed tree's classes come first."""
@@ -99,7 +103,7 @@ class Project:
     def built(self, data: Dataset) -> Built:
         if isinstance(self.tree, Recipe):
             return build(data, self.tree)
-        tree = self.tree.with_classes(data.classes)
+        tree = replace(self.tree.with_classes(data.classes))  # never the same object, which a cache's key may hold
         return Built(tree, tree, {})
 
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from criteria.errors import InputError
 from criteria.limits import MB, limits
+from criteria.project.project import Project
 from criteria.project.saving import FORMAT, read_tree, saved_record, to_json
-from criteria.reading import ReadOptions
+from criteria.reading import ReadOptions, Replay, replay
 from criteria.search.spelling import require
 from criteria.settings import from_record, to_record
 from criteria.tree.tree import Tree
@@ -24,11 +25,13 @@ class ProjectFile:
     table_hash: str = ""
     """The SHA-256 of the table's bytes. `options` hold positions, so they are for that table alone."""
     options: ReadOptions = field(default_factory=ReadOptions)
+    like: Replay = field(default_factory=lambda: Replay(()))
     content: bytes | None = None
 
     @classmethod
-    def of(cls, tree: Tree, name: str, options: ReadOptions, content: bytes) -> "ProjectFile":
-        return cls(tree, name, hashlib.sha256(content).hexdigest(), options, content)
+    def of(cls, project: Project, tree: Tree, content: bytes) -> "ProjectFile":
+        digest = hashlib.sha256(content).hexdigest()
+        return cls(tree, project.source.title, digest, project.reading, project.like, content)
 
     @classmethod
     def read(cls, text: bytes) -> "ProjectFile":
@@ -39,7 +42,8 @@ class ProjectFile:
             name, digest, content = table["name"], table["sha256"], _unpacked(table.get("content"))
             require(isinstance(name, str) and isinstance(digest, str), "the table has no name")
             require(content is None or hashlib.sha256(content).hexdigest() == digest, "the table in it has changed")
-            return cls(tree, name, digest, from_record(ReadOptions, table["options"]), content)
+            options, like = from_record(ReadOptions, table["options"]), replay.from_json(Replay, table["like"])
+            return cls(tree, name, digest, options, like, content)
 
     def is_of(self, content: bytes) -> bool:
         return hashlib.sha256(content).hexdigest() == self.table_hash
@@ -49,6 +53,7 @@ class ProjectFile:
 
     def write(self) -> bytes:
         table = {"name": self.table_name, "sha256": self.table_hash, "options": to_record(self.options)}
+        table["like"] = replay.to_json(self.like)
         if self.content is not None:
             table["content"] = base64.b64encode(zlib.compress(self.content, 1)).decode()
         written = to_json(self.tree, table=table if self.table_hash else None).encode()

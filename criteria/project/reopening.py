@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from criteria.dataset.features import Feature
 from criteria.project.project import Project, Roles, Source
 from criteria.project.project_file import ProjectFile
 from criteria.project.rereading import names_in, read_for, require_columns
@@ -20,7 +21,7 @@ def reopened(
     """With the tree fixed, as it was saved. Its own table is read as it was then; any other starts from `options`."""
     tree = file.tree
     if file.is_of(content):
-        table, like = read(file.options, Replay(())), Replay(())
+        table, like = read(file.options, file.like), file.like
     else:
         table, like = read_for(tree, read, options)
     require_columns(table, [tree.target, *(feature.name for feature in tree.used_features)])
@@ -36,5 +37,13 @@ def roles_of(tree: Tree, table: Table) -> Roles:
 def _renamed(tree: Tree, table: Table) -> Tree:
     """With its columns spelled as this table spells them."""
     names = names_in(table.frame.columns, [tree.target, *(feature.name for feature in tree.features)])
-    features = tuple(replace(feature, name=names.get(feature.name, feature.name)) for feature in tree.features)
-    return replace(tree, features=features, outcome=replace(tree.outcome, name=names[tree.target]))
+
+    def respelled(feature: Feature) -> Feature:
+        return replace(feature, name=names.get(feature.name, feature.name))
+
+    choices = (
+        replace(one, split=replace(one.split, feature=respelled(one.split.feature))) if one.split else one
+        for one in tree.recipe.overrules
+    )
+    recipe, outcome = replace(tree.recipe, overrules=tuple(choices)), replace(tree.outcome, name=names[tree.target])
+    return replace(tree, recipe=recipe, features=tuple(map(respelled, tree.features)), outcome=outcome)

@@ -28,7 +28,7 @@ _STRING_OR_INFINITY = re.compile(r'("(?:[^"\\]|\\.)*")|Infinity')
 
 
 def to_json(tree: Tree, **more: object) -> str:
-    """Of the table's values, it holds only the classes, and the levels and thresholds that splits mention."""
+    """Of the table's values, it holds only the classes, ordered levels, and what the splits mention."""
     head = {
         "format": FORMAT,
         "version": VERSION,
@@ -69,8 +69,10 @@ def _reading_record(reading: ColumnReading | None, mentioned: Sequence[Label], k
         return None
     own, others = ([label for label in labels if isinstance(label, str)] for labels in (mentioned, known))
     levels = dict.fromkeys([*own, *sorted(match_labels(own, others))])
+    if reading.ordered:  # its order must outlast growing the tree again
+        levels = dict.fromkeys(others)
     merges = tuple(pair for pair in reading.merges if pair[1] in levels)
-    return replay.to_json(replace(reading, levels=tuple(levels), merges=merges, ordered=reading.ordered and bool(own)))
+    return replay.to_json(replace(reading, levels=tuple(levels), merges=merges))
 
 
 def _node_record(node: Node, has_classes: bool) -> Record:

@@ -1,5 +1,6 @@
 """A split written down: briefly and by position in a link, and by name in a saved file."""
 
+import math
 import re
 from collections.abc import Iterable
 from fractions import Fraction
@@ -66,14 +67,16 @@ class Spelled(Form):
 
 
 def _at_rank(text: str, values: np.ndarray) -> float:
-    """`r17f0.5` is half-way from the value of rank 17 to the next. `d4` after it rounds that to four digits."""
-    found = re.fullmatch(r"r(\d+)f([^d]+)(?:d(\d\d?))?", text)
+    """`r17f0.5` is half-way from the value of rank 17 to the next. `d6` after it rounds that to six digits, and `u-1`
+    then takes the float before."""
+    found = re.fullmatch(r"r(\d+)f([^du]+)(?:d(\d\d?))?(?:u(-?\d{1,3}))?", text)
     if not found:
         raise ValueError(text)
     low, step = _stretch(values, int(found[1]))
     place = low + Fraction(float(found[2])) * step
     is_zero = bool(found[3]) and abs(place) < step / 10**15  # no number of digits rounds to that
-    return 0.0 if is_zero else float(f"{float(place):.{found[3] or 17}g}")
+    nearly = 0.0 if is_zero else float(f"{float(place):.{found[3] or 17}g}")
+    return nearly + int(found[4] or 0) * math.ulp(nearly)
 
 
 def _stretch(values: np.ndarray, rank: int) -> tuple[Fraction, Fraction]:
@@ -89,7 +92,9 @@ def _rank_of(threshold: float, values: np.ndarray) -> str:
     share = float(max(min((Fraction(threshold) - low) / step, Fraction(1e300)), Fraction(-1e300)))
     endings = ("", "d15", "d12", "d6")
     texts = [f"r{rank}f{share:.{digits}g}{ending}" for digits in (1, 2, 3, 6, 12, 17) for ending in endings]
-    return min(texts, key=lambda text: abs(_at_rank(text, values) - threshold))
+    best = min(texts, key=lambda text: abs(_at_rank(text, values) - threshold))
+    floats_off = (threshold - (nearly := _at_rank(best, values))) / math.ulp(nearly)
+    return f"{best}u{round(floats_off)}" if 0 < abs(floats_off) < 999 else best
 
 
 def _in_a_link(feature: Feature) -> list[Label]:

@@ -45,6 +45,7 @@ class _Grower:
         self.questions = Questions()
         self.sides, self.branches = np.empty(len(data.y) // 32 + 1, np.uint32), np.empty(len(data.y), np.uint32)
         self.spares: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self.n_searched, self.next_count = 0, 0.0
         self.generations: list[np.ndarray] = []
         self.sums: list[np.ndarray] = []
 
@@ -89,7 +90,7 @@ class _Grower:
         if not self.growth.split_on_zero_gain:
             stops[gains == 0] = Stop.ZERO_GAIN.value
         stops[winners < 0] = Stop.NO_SPLIT.value
-        if self.growth.max_leaves is not None:
+        if self._is_time_to_count_leaves(len(at)):
             stops[self._past_the_limit(at, np.where(stops == _OPEN, gains, -1))] = Stop.LEAF_LIMIT.value
         nodes["stop"][at], nodes["approximate"][at] = (
             stops,
@@ -104,6 +105,14 @@ class _Grower:
         nodes["feature"][at], nodes["gain"][at], nodes["n_children"][at] = winners, gains, runs.n_branches
         self.questions.write(nodes, at, list(self.searcher.splits_of(self.rule, table, runs, winners)))
         return winners, runs
+
+    def _is_time_to_count_leaves(self, n_open: int) -> bool:
+        """Ranking every node at every depth would be quadratic in a deep, thin tree, so it waits for a quarter more."""
+        self.n_searched += n_open
+        if self.growth.max_leaves is None or self.n_searched < max(self.growth.max_leaves, self.next_count):
+            return False
+        self.next_count = 1.25 * self.n_searched
+        return True
 
     def _past_the_limit(self, at: np.ndarray, gains: np.ndarray) -> np.ndarray:
         """Which of the newest nodes best-first growth cannot reach, given their gains, or -1 where they stop anyway.

@@ -40,7 +40,7 @@ _REASONS = {
     Stop.PRUNED: "its branches were pruned",
     Stop.BY_HAND: "it was made a leaf by hand",
     Stop.NOT_YET: "it has not been grown yet",
-    Stop.LEAF_LIMIT: "the leaf limit was used up by splits that gain more",
+    Stop.LEAF_LIMIT: "the limit on leaves left no room for its split",
 }
 
 

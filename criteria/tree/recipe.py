@@ -13,6 +13,8 @@ from criteria.search.splits import Split, checked
 from criteria.settings import Amount, Context, Counts, Form, Switch, Whole, check, group, setting
 from criteria.tree.nodes import Path
 
+_HEAVIEST = 1e100
+
 
 @dataclass(frozen=True, slots=True)
 class Growth:
@@ -112,10 +114,9 @@ class _Overrules(Form):
         )
 
     def write(self, value: tuple[Overrule, ...], table: Context) -> str:
-        known = (c for c in value if not c.split or Spelled().fits(c.split, table))
-        return ",".join(
-            f"{Counts().write(c.path, table)}:{Spelled().write(c.split, table) if c.split else 'leaf'}" for c in known
-        )
+        known = (choice for choice in value if not choice.split or Spelled().fits(choice.split, table))
+        pairs = ((one.path, Spelled().write(one.split, table) if one.split else "leaf") for one in known)
+        return ",".join(f"{Counts().write(path, table)}:{what}" for path, what in pairs)
 
     def saved(self, value: tuple[Overrule, ...]) -> list[Record]:
         return [{"path": choice.path, "split": choice.split and Spelled().saved(choice.split)} for choice in value]
@@ -132,7 +133,9 @@ class _ClassWeights(Form):
     is_switch = True
 
     def wanted(self, value: Any) -> str | None:
-        is_fine = value == "balanced" or (isinstance(value, tuple) and not any(map(Amount().wanted, value)))
+        is_fine = value == "balanced" or (
+            isinstance(value, tuple) and not any(map(Amount(most=_HEAVIEST).wanted, value))
+        )
         return None if is_fine else '"balanced", or a tuple of a weight for each class'
 
     def read(self, text: str, table: Context) -> Weighting:

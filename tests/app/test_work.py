@@ -1,7 +1,9 @@
 """Each table keeps its project, one Undo covers every change, and a project file opens as it was saved."""
 
+import gc
 import io
 import json
+import weakref
 from pathlib import Path
 
 import pandas as pd
@@ -9,8 +11,10 @@ import pytest
 
 import criteria
 from criteria import Overrule
+from criteria.project.project import Project, Roles, Source
 from criteria.project.project_file import ProjectFile
 from criteria.search.splits import Threshold
+from ui.host.store import store
 from ui.panels.export.take_away import take_away
 from ui.session import cached, receiving, sources, state
 
@@ -31,7 +35,7 @@ def tree_of(screen):
 
 def project_file(screen):
     def make(view):
-        return ProjectFile.of(cached.tree(view), view.source.title, view.project.reading, sources.content(view.source))
+        return ProjectFile.of(view.project, cached.tree(view), sources.content(view.source))
 
     return seen(screen, make)
 
@@ -140,6 +144,46 @@ def test_a_tree_for_other_columns_names_them_and_changes_nothing(app, worked):
 def test_a_project_file_is_strict_json_even_with_an_infinite_label():
     frame = pd.DataFrame({"Infinity": [1, 2], "y": [float("inf"), -float("inf")]})
     tree = criteria.grow(criteria.Dataset.from_frame(frame, "y", task="classification"))
-    text = ProjectFile.of(tree, "Infinity.csv", criteria.ReadOptions(), b"cells").write()
+    text = ProjectFile.of(
+        Project(source=Source("", "Infinity.csv"), roles=Roles("y"), tree=tree), tree, b"cells"
+    ).write()
     assert json.loads(text, parse_constant=pytest.fail)["table"]["name"] == "Infinity.csv"
     assert (ProjectFile.read(text).tree.classes, ProjectFile.read(text).content) == (tree.classes, b"cells")
+
+
+def test_a_project_saved_again_on_another_table_keeps_the_reading_and_the_hand_made_split(app, worked):
+    other = (
+        app("tree")
+        .upload(CODED.replace("x,", "X,").encode() + b"1,3,b\n")
+        .upload(project_file(worked).without_table().write())
+    )
+    again = app("tree").upload(project_file(other.click("Grow it again")).write())
+    assert tree_of(again) == tree_of(other)
+    assert ("X ≤ 12.25" in tree_of(again), seen(again, cached.data).frame["X"].isna().sum()) == (True, 29)
+
+
+def test_a_saved_trees_class_weights_stay_with_their_classes(app):
+    frame = pd.DataFrame(
+        {"x": [1, 5, 2, 7], "y": pd.Categorical(["yes", "no", "yes", "no"], ["yes", "no"], ordered=True)}
+    )
+    saved = criteria.to_json(criteria.grow(criteria.Dataset.from_frame(frame, "y").with_class_weights({"yes": 5})))
+    screen = app("gains").upload(frame.to_csv(index=False).encode() + b"3,maybe\n").upload(saved.encode())
+    for data in (seen(screen, cached.data), seen(screen.do(state.change, max_depth=2), cached.data)):
+        assert dict(zip(data.classes, data.scale, strict=True)) == {"yes": 5, "no": 1, "maybe": 1}
+
+
+def test_a_choice_that_the_table_can_no_longer_hold_is_named_and_comes_back_with_undo(worked):
+    choices = worked.view.recipe.overrules
+    worked.do(state.set_reading, worked.view.project.reading.with_kind(1, "category"))
+    assert "Your split on x ≤ 12.25 does not fit" in worked.text
+    assert worked.click("Undo").view.recipe.overrules == choices
+
+
+def test_a_saved_tree_is_freed_with_its_visitor(app, worked):
+    screen = app("tree").upload(CODED.encode() + b"1,3,b\n").upload(project_file(worked).without_table().write())
+    tree, visitor = weakref.ref(screen.view.project.tree.flat), screen.view.source.owner
+    screen.do(state.forget, "table.csv").run()
+    store.forget(visitor)
+    del screen
+    gc.collect(), gc.collect()
+    assert tree() is None

@@ -77,3 +77,12 @@ def test_a_large_tree_is_whole_in_dot_with_its_names_as_text_and_its_top_is_a_pi
     assert (len(graph), len(graph.edges())) == (599, 598)
     assert "say &quot;hi&quot; it&#39;sC:\\new\\N\\G?" in graph.draw(format="svg", prog="dot").decode()
     assert b"below" in picture(tree, "svg")
+
+
+@pytest.mark.parametrize("share", [0.5, 1])
+def test_a_limit_on_leaves_keeps_a_deep_tree_linear(share):
+    def work(rows):
+        return calls(lambda: grow(Dataset.from_frame(staircase(rows), "y"), max_leaves=int(share * rows)))
+
+    work(20)
+    assert work(800) < 2.3 * work(400)

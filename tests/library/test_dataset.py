@@ -217,3 +217,17 @@ def test_a_feature_that_gives_the_target_away_is_noticed(y):
 @pytest.mark.parametrize("name", catalogue.entries())
 def test_no_bundled_table_is_suspected_of_giving_its_target_away(name):
     assert giveaway(criteria.find_gains(criteria.load(name))) is None
+
+
+def test_an_ordered_level_that_no_row_has_keeps_its_place():
+    def frame(levels):
+        return pd.DataFrame({"x": pd.Categorical(list(levels), list("abcde"), ordered=True)})
+
+    tree = criteria.grow(Dataset.from_frame(frame("bcddee").assign(y=list("ppqqqq")), "y"))
+    assert tree.predict(frame("a")).tolist() == ["p"]
+
+
+def test_numbers_where_a_tree_knows_only_labels_are_refused_and_not_taken_for_new_levels():
+    tree = criteria.grow(Dataset.from_frame(pd.DataFrame({"x": ["60K", "125K"], "y": list("ab")}), "y"))
+    with pytest.raises(InputError, match="labels such as '60K'"):
+        tree.predict(pd.DataFrame({"x": [60, 125]}))

@@ -62,3 +62,9 @@ def test_a_project_file_of_format_2_opens_whole(run):
     assert run("tree project.json --depth 9")[1] == run("tree project.json")[1]
     scored = pd.read_csv(io.StringIO(run("tree table.csv --saved project.json --format csv")[1]))
     assert (scored["predicted y"] == scored["y"]).all()
+
+
+def test_a_project_file_keeps_the_catalogues_order_and_an_option_changes_only_what_it_names(run):
+    run("tree diamonds --features cut table --criterion squared_error --depth 1 --with-table -o d.json")
+    assert run("gains d.json --features cut")[1] == run("gains diamonds --features cut")[1]
+    assert run("tree d.json --target price")[1] == run("tree diamonds --features cut table --depth 1")[1]

@@ -3,7 +3,10 @@
 import argparse
 import json
 import re
+from itertools import pairwise
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import criteria
@@ -64,10 +67,10 @@ def test_a_record_that_lacks_a_setting_gets_its_default():
 def test_a_fixed_tree_is_not_grown_again_until_its_recipe_changes(project, credit):
     tree = grow(credit.select(range(500)), max_depth=2)
     fixed = changed(project, tree=tree)
-    assert changed(fixed, max_depth=2, features=("Age",)).built(credit).tree is tree
+    assert changed(fixed, max_depth=2, features=("Age",)).built(credit).tree.flat is tree.flat
     assert (
         changed(fixed, criterion=ENTROPY).built(credit).tree[0].rows
-        == fixed.regrown().built(credit).tree[0].rows
+        == changed(fixed, tree=fixed.recipe).built(credit).tree[0].rows
         == 4454
     )
 
@@ -91,4 +94,12 @@ def test_a_private_link_gives_every_split_back_without_holding_a_value(name):
     for split in splits:
         text = Spelled().write(split, table)
         assert Spelled().read(text, table) == split
-        assert re.fullmatch(r"\d~(r\d+f[-+.\de]+(d\d+)?|[\d._]*)~\d?", text)
+        assert re.fullmatch(r"\d~(r\d+f[-+.\de]+(d\d+)?(u-?\d+)?|[\d._]*)~\d?", text)
+
+
+def test_a_private_link_gives_a_threshold_of_full_precision_back_exactly():
+    values = np.random.default_rng(0).normal(size=300)
+    table = Context(EncodedTable(pd.DataFrame({"x": values})), private=True)
+    for low, high in pairwise(values):
+        split = Threshold(table.columns.encoded("x")[0], float(low + high) / 2)
+        assert Spelled().read(Spelled().write(split, table), table) == split

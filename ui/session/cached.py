@@ -10,7 +10,7 @@ import streamlit as st
 
 from criteria.dataset.dataset import Dataset
 from criteria.dataset.encoding import EncodedTable
-from criteria.dataset.loading import declared_by, default_target
+from criteria.dataset.loading import default_target
 from criteria.errors import InputError
 from criteria.limits import MB
 from criteria.measures import registry
@@ -66,10 +66,7 @@ def _table_key(source: Source, options: ReadOptions, like: Replay) -> Key:
 
 
 def table(source: Source, options: ReadOptions, like: Replay) -> Table:
-    def make() -> Table:
-        return read(sources.content(source), options, like if like.columns else declared_by(sources.entry_of(source)))
-
-    return under(_table_key(source, options, like), make)
+    return under(_table_key(source, options, like), lambda: read(sources.content(source), options, like))
 
 
 def table_of(view: View) -> Table:
@@ -95,7 +92,8 @@ def plain_data(view: View) -> Dataset:
 
 
 def data(view: View) -> Dataset:
-    plain, weights = plain_data(view), view.recipe.class_weights
+    plain = plain_data(view)
+    weights = view.project.recipe_for(plain).class_weights
     return remember(Dataset.with_class_weights, plain, weights) if weights else plain
 
 

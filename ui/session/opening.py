@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from criteria.dataset import catalogue
+from criteria.dataset.loading import declared_by
 from criteria.errors import InputError
 from criteria.formats import listed
 from criteria.measures import registry
@@ -26,11 +27,16 @@ from ui.session.view import View
 
 Settings = TypeVar("Settings", View, ReadOptions)
 
-_GUESS, UNLIKE_ANY = ReadOptions(), Replay(())
+_GUESS = ReadOptions()
 
 
-def default_view(source: Source, reading: ReadOptions = _GUESS, like: Replay = UNLIKE_ANY) -> View:
+def first_like(source: Source) -> Replay:
+    return declared_by(sources.entry_of(source))
+
+
+def default_view(source: Source, reading: ReadOptions = _GUESS, like: Replay | None = None) -> View:
     """It starts with the criterion for classes, which `settled` changes if the target is a number."""
+    like = like or first_like(source)
     roles, recipe = (
         Roles(cached.likely_target(source, reading, like)),
         first_recipe("classification", sources.entry_of(source)),
@@ -60,7 +66,18 @@ def _with_a_recipe_that_applies(view: View, notices: list[str]) -> View:
     cost, weights = recipe.pruning.cost, recipe.class_weights
     weights_fit = data.classes and (recipe.balanced or len(weights) == len(data.classes))
     cost_fits = cost and cost.impurity and not data.obstacle(cost)
-    return changed(view, class_weights=weights if weights_fit else (), cost=cost if cost_fits else None)
+    choices = tuple(one for one in recipe.overrules if not one.split or Spelled().fits(one.split, context(view)))
+    for gone in (one.split for one in recipe.overrules if one not in choices and one.split):
+        notices.append(f"Your split on {gone.text(3)} does not fit the table as it is now read. Undo brings it back.")
+    return changed(
+        view, class_weights=weights if weights_fit else (), cost=cost if cost_fits else None, overrules=choices
+    )
+
+
+def regrown(view: View) -> View:
+    """With the recipe of its fixed tree, in place of the tree."""
+    plain = changed(view, tree=view.recipe)
+    return changed(view, tree=view.project.recipe_for(cached.plain_data(plain)))
 
 
 def settled(view: View, notices: list[str]) -> View:
@@ -114,7 +131,7 @@ def saved_project(key: str, source: Source, reading: ReadOptions) -> Project:
 def from_address(texts: Mapping[str, str], source: Source, notices: list[str]) -> View:
     rejected: list[str] = []
     saved = saved_project(texts["saved"], source, _GUESS) if "saved" in texts else None
-    like, how = saved.like if saved else UNLIKE_ANY, read_link(ReadOptions, texts, NO_TABLE, rejected)
+    like, how = saved.like if saved else first_like(source), read_link(ReadOptions, texts, NO_TABLE, rejected)
     reading = _applied(_GUESS, how, lambda options: cached.table(source, options, like), rejected)
     start = default_view(source, reading, like)
     given = read_link(View, texts, context(start), rejected)

@@ -54,7 +54,9 @@ def _open_project(file: ProjectFile, name: str) -> None:
         project = opening.saved_project(key, source, ReadOptions())
     except InputError as error:
         which = f"Open {file.table_name}, or another table with its columns, first." if file.table_name else ""
-        raise InputError(f"{error} {which or 'Open a table with its columns first.'}") from None
+        raise InputError(
+            f"It does not fit {source.title}. {error} {which or 'Open a table with its columns first.'}"
+        ) from None
     view = changed(View(project), preferences=before.preferences)
     same = _as_recipe(view)
     state.adopt(same or view, keep=True)
@@ -63,11 +65,11 @@ def _open_project(file: ProjectFile, name: str) -> None:
 
 
 def _as_recipe(view: View) -> View | None:
-    """The same view without its file, if its settings grow the very same tree. A link then holds all of it."""
-    project = view.project
-    if project.like.columns:
-        return None
-    plain = changed(view, project=replace(project.regrown(), saved=""))
+    """The same view with a recipe, if that grows the very same tree. Unless its reading needs the file, a link then
+    holds all of it."""
+    plain = opening.regrown(view)
+    if plain.project.like == opening.first_like(view.source):
+        plain = changed(plain, saved="")
     guessed = changed(plain, task=None, features=None)
     for trial in (guessed, plain):
         with contextlib.suppress(InputError):
@@ -80,7 +82,7 @@ def as_csv(cells: pd.DataFrame, reading: ReadOptions = OWN_CSV) -> bytes:
     return cells.to_csv(index=False, sep=reading.delimiter, lineterminator="\n").encode(errors="replace")
 
 
-def _reading_of_edits(table: Table) -> ReadOptions:
+def _reading_of_edits(table: Table, is_replayed: bool) -> ReadOptions:
     """The choices and guesses that held for a table hold for its edited copy."""
     used, is_asking = table.reading, any(repair.question for repair in table.repairs)
     by_column = {repair.key for repair in table.repairs if repair.position is not None}
@@ -97,7 +99,9 @@ def _reading_of_edits(table: Table) -> ReadOptions:
     for position, (column, (_, values)) in enumerate(zip(table.columns, table.frame.items(), strict=True)):
         if column.ordered:
             options = options.with_order(position, list(values.cat.categories))
-        elif column.kind == "category" and used.format != "text":
+        elif column.codes:
+            options = options.with_missing_code(position)
+        elif column.kind == "category" and (used.format != "text" or is_replayed):
             options = options.with_kind(position, "category")
     return options
 
@@ -105,12 +109,16 @@ def _reading_of_edits(table: Table) -> ReadOptions:
 def open_edited(cells: pd.DataFrame) -> None:
     """The open table with other cells. It keeps its project. Raises `InputError`."""
     view = state.current_view()
-    reading, title = _reading_of_edits(cached.table_of(view)), view.source.title.removesuffix(", edited") + ", edited"
+    reading, title = (
+        _reading_of_edits(cached.table_of(view), bool(view.project.saved)),
+        view.source.title.removesuffix(", edited") + ", edited",
+    )
     source = sources.own(sources.receive(as_csv(cells, reading)), title)
-    for repair in cached.table(source, reading, opening.UNLIKE_ANY).repairs:
+    like = opening.first_like(source)
+    for repair in cached.table(source, reading, like).repairs:
         if repair.rows and repair.key != "empty":  # every row that the grid shows is data
             reading = repair.switched(reading, False)
-    project = replace(view.project.regrown(), source=source, reading=reading, like=opening.UNLIKE_ANY, saved="")
+    project = replace(opening.regrown(view).project, source=source, reading=reading, like=like, saved="")
     state.adopt(changed(view, project=project))
 
 

@@ -94,11 +94,15 @@ def change(**fields: Any) -> None:
         if _is_on_loan(before) and not view.screen.lesson:
             return resume(_session.pop("before_lesson", None) or {"data": catalogue.default_key()})
         if before.project.is_fixed and view.project != before.project:
-            view = changed(view, project=view.project.regrown())
+            view = changed(opening.regrown(before), **fields)
         adopt(view)
         if before.project.is_fixed and not view.project.is_fixed:
             notices().append("The saved tree has been grown again on this table. Undo brings it back.")
     return None
+
+
+def grow_again() -> None:
+    change(tree=opening.regrown(current_view()).recipe)
 
 
 def select_node(path: Path) -> None:
@@ -108,7 +112,18 @@ def select_node(path: Path) -> None:
 def set_target(target: str) -> None:
     roles = current_view().project.roles
     features = roles.features and (*roles.features, roles.target)
-    change(target=target, features=features, task=None, node=(), feature=None, probe=None, alpha=None, min_gain=0.0)
+    weights = "balanced" if current_view().recipe.balanced else ()
+    change(
+        target=target,
+        class_weights=weights,
+        features=features,
+        task=None,
+        node=(),
+        feature=None,
+        probe=None,
+        alpha=None,
+        min_gain=0.0,
+    )
     _session["guessed_target"] = None
 
 

@@ -42,7 +42,7 @@ def buttons(view: View) -> None:
         )
     if view.project.is_fixed:
         show.note("This tree is shown as it was saved.")
-        st.button("Grow it again on this table", on_click=state.change, kwargs={"tree": view.recipe})
+        st.button("Grow it again on this table", on_click=state.grow_again)
 
 
 def _what(choice: Overrule) -> str:

@@ -65,7 +65,7 @@ def about_a_refused_table() -> None:
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             if used is None:
-                table = cached.table(source, refused.reading, opening.UNLIKE_ANY)
+                table = cached.table(source, refused.reading, opening.first_like(source))
                 used, look = table.reading, {"options": table.frame.columns, "index": None, "width": 240}
                 choose = partial(state.start_on, source, refused.reading)
                 widgets.control(st.selectbox, _QUESTION, refused.target, choose, "refused_target", **look)

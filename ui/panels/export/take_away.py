@@ -74,7 +74,7 @@ def _project_file(view: View, with_table: bool) -> Callable[[], bytes]:
     tree, content = cached.tree(view), sources.content(view.source)
 
     def make() -> bytes:
-        file = ProjectFile.of(tree, view.source.title, view.project.reading, load_bytes(content))
+        file = ProjectFile.of(view.project, tree, load_bytes(content))
         return (file if with_table else file.without_table()).write()
 
     return cached.in_turn(view, make)
