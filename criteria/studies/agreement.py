@@ -73,7 +73,9 @@ def second_opinions(
 ) -> list[Opinions]:
     """Ask each criterion at the tree's forks: all of them, or the `MOST_NODES` nearest the root."""
     verdicts: dict[Criterion, list[str]] = {criterion: [] for criterion in criteria}
-    forks = tree.forks[:MOST_NODES].tolist()
+    # A tree that was grown on other rows can have forks that none of these reaches.
+    is_reached = data.outcome.weight(tree.counts_of(data)) > 0
+    forks = tree.forks[is_reached[tree.forks]][:MOST_NODES].tolist()
     for fork, gains in zip(tracked(forks, progress), _gains_at(data, tree, forks, criteria), strict=True):
         for criterion in criteria:
             verdicts[criterion].append(_opinion(gains, criterion, tree.split(fork)))

@@ -108,11 +108,11 @@ def test_a_link_gives_the_same_numbers_in_a_fresh_browser_on_a_cold_server(serve
     press(page, "Copy link")
     link, shown = (
         page.evaluate("navigator.clipboard.readText()"),
-        page.locator(".sx-panel, .ss-teach").all_inner_texts(),
+        page.locator(".sx-tree, .sx-gains, .sx-sides, .sx-curves, .ss-teach").all_inner_texts(),
     )
     with serving() as cold:
         visit(fresh := new_page(), link.replace(server.url, cold.url), ".sx")
-        assert fresh.locator(".sx-panel, .ss-teach").all_inner_texts() == shown
+        assert fresh.locator(".sx-tree, .sx-gains, .sx-sides, .sx-curves, .ss-teach").all_inner_texts() == shown
         assert len(shown) == 5
         drawn = main(fresh).locator(".sx").element_handle()
         press(fresh, "All rows")

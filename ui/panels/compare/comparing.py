@@ -81,6 +81,8 @@ def _opinions(view: View) -> None:
     )
     if not found:
         return
+    if found[0].total < min(forks, agreeing.MOST_NODES):
+        show.note("Splits that no row of this table reaches are left out.")
     rows = [
         [
             named(o.criterion),
