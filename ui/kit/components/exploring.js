@@ -26,7 +26,7 @@ class Host {
     this.fit();
     this.explorer = new Explorer(this.room, scene, (request) => void this.ask(request), (request) => this.expect(request));
     // The sidebar's choice of criterion reaches the page by itself, so it only needs painting early.
-    addEventListener("change", ({ target }) => this.room.isConnected && target instanceof Element && this.notice(target), true);
+    addEventListener("click", ({ target }) => this.room.isConnected && target instanceof Element && this.notice(target), true);
     const page = this.room.closest("[data-testid=stMainBlockContainer]");
     if (page) new ResizeObserver(() => requestAnimationFrame(() => this.fit())).observe(page);
   }
@@ -66,7 +66,7 @@ class Host {
   /** @param {Element} control */
   notice(control) {
     const choices = [...(control.closest(".st-key-criterion")?.querySelectorAll("input") ?? [])];
-    const chosen = this.explorer.scene.criteria[choices.findIndex((choice) => choice === control)];
+    const chosen = this.explorer.scene.criteria[choices.findIndex((choice) => choice.closest("label")?.contains(control))];
     if (chosen) void this.showEarly(this.foresee({ do: "criterion", key: chosen.key }));
   }
 
