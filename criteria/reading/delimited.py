@@ -17,7 +17,7 @@ from criteria.errors import InputError
 from criteria.reading.cells import mask
 from criteria.reading.grid import LONGEST_LINE, SPARE_LINES, Grid, OnStep, check_size, each_column, line_too_long
 from criteria.reading.options import DELIMITERS
-from criteria.reading.repairs import Unquote
+from criteria.reading.repairs import Reread, Reshape
 from criteria.reading.table import Suggestions
 
 BLOCK = LONGEST_LINE
@@ -39,11 +39,14 @@ def read(data: bytes, found: Suggestions, progress: OnStep) -> Grid:
     data = _unwrapped(data, found)
     delimiter = found.options.delimiter or declared or _sniff(_sample(data))
     found.learn(delimiter=delimiter)
+    if delimiter == " " and not found.options.delimiter and not re.search(r"\d|(?: .*){3}", _sample(data)):
+        change = Reread("delimiter", "\t", " ", ("They part the cells", "Read each line as one cell"))
+        found.offer("phrases", change, "Spaces are read as delimiters, though each line could be one phrase.", "off")
     data, delimiter = _without_padding(_with_usual_quotes(data, delimiter, found), delimiter)
     missing = []
     if _quotes_its_text(_sample(data), delimiter) and (bare := len(re.findall(BARE_NA, data))):
         finding = "The file quotes its text, so NA without quotes means missing."
-        missing = ["NA"] if found.offer("barena", Unquote(), finding, "on", values=bare) else []
+        missing = ["NA"] if found.offer("barena", Reshape(), finding, "on", values=bare) else []
     return split(data, delimiter, progress, missing)
 
 
@@ -89,7 +92,7 @@ def _unwrapped(data: bytes, found: Suggestions) -> bytes:
     inner = [re.sub(QUOTED, "", line[1:-1].replace('""', '"')) for line in lines]
     if not any(all(mark in line for line in inner) for mark in ",;\t|"):
         return data
-    if not found.offer("unwrap", Unquote(), "Each whole line is in quotes, with its cells inside them.", "on"):
+    if not found.offer("unwrap", Reshape(), "Each whole line is in quotes, with its cells inside them.", "on"):
         return data
     return _substitute(data, '(?m)^"(.*)"$', r"\1").replace(b'""', b'"')
 
@@ -100,12 +103,12 @@ def _with_usual_quotes(data: bytes, delimiter: str, found: Suggestions) -> bytes
     if b'"' in data:
         # In usual CSV, a delimiter or a second quote follows a backslash and a quote.
         is_escaped = b"\\" in data and re.search(rf'\\"(?:[^"\n{mark}]|"(?:\n|{mark}"[^"]))'.encode(), data)
-        if is_escaped and found.offer("backslash", Unquote(), "A backslash marks a quote within a cell.", "on"):
+        if is_escaped and found.offer("backslash", Reshape(), "A backslash marks a quote within a cell.", "on"):
             return re.sub(rb'\\(["\\])', lambda escape: escape[1].replace(b'"', b'""'), data)
         return data
     cell = rf"(?<![^{mark}\n]) *({SINGLE_QUOTED}) *?(?![^{mark}\n])"
     is_quoted = "'" in (sample := _sample(data)) and "'" not in re.sub(cell, "", sample)
-    if is_quoted and found.offer("quotes", Unquote(), "Single quotes mark where a cell starts and ends.", "on"):
+    if is_quoted and found.offer("quotes", Reshape(), "Single quotes mark where a cell starts and ends.", "on"):
         return re.sub(cell.encode(), as_csv, data)
     return data
 

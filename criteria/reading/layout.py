@@ -1,7 +1,7 @@
 """Where in a grid the table lies: its named columns, and the rows that could be skipped."""
 
-from dataclasses import dataclass, field
-from itertools import count
+from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,38 +10,39 @@ from criteria.formats import plural
 from criteria.reading.asides import find_remarks, find_totals
 from criteria.reading.grid import Grid
 from criteria.reading.header import find_header, find_subheader, orange_columns
-from criteria.reading.repairs import NameColumns, Reread, SkipColumns, SkipRows
+from criteria.reading.repairs import Reread, Reshape, SkipRows
 from criteria.reading.replay import ColumnReading
-from criteria.reading.rows import Rows, is_value
-from criteria.reading.table import Note, Start, Suggestions, first_few, quoted
+from criteria.reading.rows import Rows
+from criteria.reading.table import Start, Suggestions, first_few
 
 HEADER_ONLY = "The file has a header but no rows of data. Add rows, or choose another file."
 SECTIONS = 50
 SEPARATE_SWITCHES = 12
+ASIDES = {"remark": (find_remarks, "title or footnote"), "total": (find_totals, "total or summary of the rows above")}
+NAMING = Reshape(("These names are not used.", "These names are used.", "Do not use them", "Use them"))
+SKIPPING = Reshape(("Kept, after the other columns.", "Skipped.", "Keep", "Skip"))
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Layout:
     """The table within a grid, before any row is skipped. Columns go by their places in the grid."""
 
     rows: np.ndarray
     """Which rows of the grid belong to it."""
-    names: dict[int, str] = field(default_factory=dict)
-    declared: dict[int, ColumnReading] = field(default_factory=dict)
+    names: dict[int, str]
+    declared: dict[int, ColumnReading]
     target: int | None = None
 
 
 def find_layout(grid: Grid, found: Suggestions) -> Layout:
+    if grid.names is None:
+        return _Finder(Rows(grid), found).layout()
     kept = np.ones(len(grid.lines), bool)
-    if grid.names is None or found.reading.format == "arff":
+    if found.reading.format == "arff":
         rows = Rows(grid)
-        if not len(rows.used):
-            raise InputError(HEADER_ONLY if grid.names else "The file is empty: none of its cells holds anything.")
-        if grid.names is None:
-            return _Finder(rows, found).layout()
         _check_lengths(rows, rows.used, len(grid.names), found)
         kept = rows.filled > 0
-    return Layout(kept, _unique(dict(enumerate(grid.names)), "Unnamed: {}", found), grid.declared)
+    return Layout(kept, _unique(dict(enumerate(grid.names)), found), grid.declared)
 
 
 class _Finder:
@@ -53,117 +54,96 @@ class _Finder:
 
     def layout(self) -> Layout:
         rows, (top, named) = self.rows, self._header()
-        layout = Layout((np.arange(len(rows.filled)) > top) | (rows.filled > 0))
-        layout.rows[top] = not named
-        self.body = self.body[self.body != top] if named else self.body
-        above = [row for row in self.body[self.body < top].tolist() if named or not self._is_sparse_data(row)]
-        self._offer("above", above, "Text above the table", "on")
-        titles = self._titles(top, layout) if named else []
-        if not len(self.body):
-            raise InputError(HEADER_ONLY)
-        self._offer("empty", np.flatnonzero(layout.rows & (rows.filled == 0) & ~self.skipped), "Empty rows", "on")
-        self._doubt_spaces()
-        self._asides(top if named else None)
+        inside = rows.filled > 0
+        inside[top:], inside[top] = True, not named
+        self.body, above = np.flatnonzero(inside & (rows.filled > 0)), rows.used[rows.used < top]
+        # Without a header, a thinly filled row at the top may be data.
+        self._offer("above", above, "Text above the table", "on" if named or not any(map(rows.fits, above)) else "ask")
+        titles, orange = [], None
+        if named:
+            titles, orange = rows.texts(top)[: rows.grid.lengths[top]], orange_columns(rows, top)
+            if not orange:
+                titles = self._subheader(top, titles)
+            elif not self._offer("orange", [top + 1, top + 2], "Orange’s column types and roles", "on"):
+                orange = None
+        self._offer("empty", np.flatnonzero(inside & (rows.filled == 0) & ~self.skipped), "Empty rows", "on")
+        self._asides(rows.copies(top) if named else self.body[:0])
         _refuse_second_table(rows, self.body)
         titles = self._fitted(titles)
-        _check_lengths(rows, self.body[~self.skipped[self.body]], len(titles) if any(titles) else 0, self.found)
-        columns = self._columns(titles, layout.rows & ~self.skipped)
-        layout.names = _unique(columns, "Unnamed: {}" if any(titles) else "Column {1}", self.found)
-        return layout
-
-    def _doubt_spaces(self) -> None:
-        is_guessed = self.found.reading.delimiter == " " and not self.found.options.delimiter
-        if is_guessed and not self.rows.typed and self.rows.width < 4:
-            change = Reread("delimiter", "\t", " ", ("", "", "They part the cells", "Read each line as one cell"))
-            finding = "Spaces are read as delimiters, though each line could be one phrase."
-            self.found.offer("phrases", change, finding, "off")
+        _check_lengths(rows, self.body[~self.skipped[self.body]], len(titles), self.found)
+        names = _unique(self._columns(titles, inside & ~self.skipped), self.found)
+        return Layout(inside, names, *(orange or ({}, None)))
 
     def _offer(self, key: str, at: np.ndarray | list[int], what: str, start: Start) -> bool:
         if not len(at):
             return False
-        grid, rows = self.rows.grid, self.rows
-        places = first_few(
-            at, lambda row: grid.place(row) + (f" ({quoted(rows.first(row)[1])})" if rows.filled[row] else "")
-        )
-        change = SkipRows(tuple(grid.lines[at].tolist()))
-        self.skipped[at] = self.found.offer(key, change, f"{what}: {places}.", start, rows=len(at))
+        change = SkipRows(tuple(self.rows.grid.lines[at].tolist()))
+        on = self.found.offer(key, change, f"{what}: {first_few(at, self.rows.describe)}.", start, rows=len(at))
+        self.skipped[at] = on
         if start == "on":
             self.body = self.body[~np.isin(self.body, at, kind="table")]
-        return bool(self.skipped[at[0]])
+        if not len(self.body):
+            raise InputError(HEADER_ONLY)
+        return on
 
     def _header(self) -> tuple[int, bool]:
         rows, chosen = self.rows, self.found.options.header_row
-        if chosen:
-            self.found.learn(header_row=chosen)
-            if not len(at := rows.used[rows.grid.lines[rows.used] == chosen]):
-                raise InputError(f"Row {chosen} is empty or past the end of the file, so it cannot be the header.")
-            return int(at[0]), True
-        top, named, doubtful = find_header(rows)
-        line, place, named = int(rows.grid.lines[top]), rows.grid.place(top), named and chosen is None
+        if not len(rows.used):
+            raise InputError("The file is empty: none of its cells holds anything.")
+        if chosen and chosen not in rows.grid.lines[rows.used]:
+            raise InputError(f"Row {chosen} is empty or past the end of the file, so it cannot be the header.")
+        top, named, doubtful = (
+            (int(np.searchsorted(rows.grid.lines, chosen)), True, False) if chosen else find_header(rows)
+        )
+        line, place, named = int(rows.grid.lines[top]), rows.grid.place(top), named and chosen != 0
         self.found.learn(header_row=line if named else 0)
+        if named and top == rows.used[-1]:
+            raise InputError(HEADER_ONLY)
         if named and doubtful:
-            change = Reread("header_row", 0, line, ("", "", "It is the header", "Read it as data"))
+            change = Reread("header_row", 0, line, ("It is the header", "Read it as data"))
             self.found.offer("header", change, f"The header is read from {place}, though it could be data.", "ask")
         elif not named and chosen is None:
-            change = Reread("header_row", line, 0, ("", "", "It is data", "Use it as the header"))
+            change = Reread("header_row", line, 0, ("It is data", "Use it as the header"))
             finding = f"There is no header: {place} is read as data, and the columns are numbered."
             self.found.offer("header", change, finding, "ask" if doubtful else "off")
         return top, named
 
-    def _is_sparse_data(self, row: int) -> bool:
-        """Whether a thinly filled row at the top of a table without a header fits the columns."""
-        rows = self.rows
-        return all(
-            is_value(text) if at in rows.typed else rows.recurs(row, at) or rows.filled[row] > 1
-            for at, text in rows.entries(row).items()
-        )
-
-    def _titles(self, header: int, layout: Layout) -> list[str]:
-        rows = self.rows
-        titles = rows.texts(header)[: rows.grid.lengths[header]]
-        if orange := orange_columns(rows, header):
-            if self._offer("orange", [header + 1, header + 2], "Orange’s column types and roles", "on"):
-                layout.declared, layout.target = orange
-            return titles
-        below, start = find_subheader(rows, header)
+    def _subheader(self, header: int, titles: list[str]) -> list[str]:
+        """The names, completed by the row under the header if that fills their gaps."""
+        below, start = find_subheader(self.rows, header)
         what = "Units or more of the header" if start == "on" else "Perhaps units or more of the header"
-        if not self._offer("units", below, what, start):
+        if not self._offer("units", below, what, start) or self.rows.is_rule(below[0]):
             return titles
-        pairs = list(zip(titles, rows.texts(below[0]), strict=False))
-        fills_gaps = any(lower and not upper for upper, lower in pairs[1:])
-        if fills_gaps and rows.words(below[0]) and not rows.is_rule(below[0]):
-            joined = [f"{upper} {lower}".strip() if lower != "Response" else upper for upper, lower in pairs]
-            finding = f"The header’s two rows together give the names {first_few(joined)}."
-            return joined if self.found.offer("joined", NameColumns(tuple(joined)), finding, "on") else titles
-        return titles
+        pairs = list(zip(titles, self.rows.texts(below[0]), strict=False))
+        if not any(lower.strip(":-") and not upper for upper, lower in pairs[1:]):
+            return titles
+        joined = [upper if lower in (upper, "Response") else f"{upper} {lower}".strip() for upper, lower in pairs]
+        finding = f"The header’s two rows together give the names {first_few(joined)}."
+        return joined if self.found.offer("joined", NAMING, finding, "on") else titles
 
-    def _asides(self, header: int | None) -> None:
-        rows = self.rows
-        again = self.body[:0] if header is None else rows.copies(header)
-        again = again[again >= self.body[0]]
+    def _asides(self, headers: np.ndarray) -> None:
+        again = headers[headers >= self.body[0]]
         self._offer("again", again, "The header again", "on")
-        for key, find, what in ASIDES if rows.width > 1 and len(self.body) else ():
-            ends = [*np.searchsorted(self.body, again[:SECTIONS]).tolist(), len(self.body)]
-            starts = find(rows, self.body, ends)
-            for start in ("on", "ask"):
+        for key, (find, what) in ASIDES.items() if self.rows.width > 1 else ():
+            starts = find(
+                self.rows, self.body, [*np.searchsorted(self.body, again[:SECTIONS]).tolist(), len(self.body)]
+            )
+            for start in sorted(set(starts.values()), reverse=True):
                 at = sorted(row for row in starts if starts[row] == start)
+                finding = f"A {what}" if start == "on" else f"Perhaps a {what}"
                 for some in [[row] for row in at] if len(at) <= SEPARATE_SWITCHES else [at]:
-                    self._offer(f"{key}{rows.grid.lines[some[0]]}", some, what[start], start)
-        if not len(self.body):
-            raise InputError(HEADER_ONLY)
+                    self._offer(f"{key}{self.rows.grid.lines[some[0]]}", some, finding, start)
 
     def _fitted(self, titles: list[str]) -> list[str]:
         """The names, where every row has another number of cells than the header."""
-        rows, lengths, delimiter = self.rows, self.rows.grid.lengths[self.body], self.found.reading.delimiter
-        cells = int(lengths.max())
-        is_one_short = titles and titles[0] and lengths.min() == cells == len(titles) + 1
-        if is_one_short and rows.written[cells - 1, self.body].any():
-            if len(rows.grid.columns[0].take(self.body).unique()) < len(self.body):
-                return titles
+        grid, delimiter = self.rows.grid, self.found.reading.delimiter
+        cells, fewest = int(grid.lengths[self.body].max()), grid.lengths[self.body].min()
+        is_one_short = titles and titles[0] and fewest == cells == len(titles) + 1
+        if is_one_short and self.rows.written[cells - 1, self.body].any() and not self.rows.repeats(0):
             finding = "Each row has one cell more than the header, so the names would start at the second column."
-            on = self.found.offer("shifted", NameColumns(("", *titles)), finding, "on", warning=delimiter == ",")
+            on = self.found.offer("shifted", NAMING, finding, "on", warning=delimiter == ",")
             return ["", *titles] if on else [*titles, ""]
-        if not any(titles[cells:]) or (rows.grid.ends_mid_line and len(self.body) == 1):
+        if not any(titles[cells:]) or (grid.ends_mid_line and len(self.body) == 1):
             return titles
         finding = (
             f"The header has {len(titles)} names, but no row has more than {plural(cells, 'cell')}. If a name holds "
@@ -171,25 +151,18 @@ class _Finder:
         )
         # Many programs leave out a last column that is empty.
         start: Start = "on" if delimiter != " " and len(titles) == cells + 1 else "ask"
-        on = self.found.offer("names", NameColumns(tuple(titles)), finding, start, warning=start == "on")
-        return titles if on else []
+        return titles if self.found.offer("names", NAMING, finding, start, warning=start == "on") else []
 
     def _columns(self, titles: list[str], kept: np.ndarray) -> dict[int, str]:
         """Each column's title. Those with neither title nor data come last, so that their switch moves no other."""
-        rows = self.rows
-        given = {at: title for at, title in enumerate(titles) if title}
-        spare = [at for at in range(len(rows.written)) if at not in given and not rows.written[at, self.body].any()]
-        needed = [at for at in spare if rows.written[at, kept].any()]
-        if empty := tuple(at for at in spare if at not in needed):
-            finding = f"Without name or values: {plural(len(empty), 'empty column')}."
-            needed += [] if self.found.offer("columns", SkipColumns(empty), finding, "on") else empty
-        return {at: given.get(at, "") for at in [*sorted(set(range(len(rows.written))) - set(spare)), *needed]}
-
-
-ASIDES = [
-    ("remark", find_remarks, {"on": "A title or footnote", "ask": "Perhaps a title"}),
-    ("total", find_totals, {"on": "A total or summary of the rows above", "ask": "Perhaps a total or summary"}),
-]
+        written, given = self.rows.written, dict(enumerate(titles))
+        columns = {at: given.get(at, "") for at in range(len(written)) if given.get(at) or written[at, self.body].any()}
+        spare = [at for at in range(len(written)) if at not in columns]
+        empty = [at for at in spare if not written[at, kept].any()]
+        finding = f"Without name or values: {plural(len(empty), 'empty column')}."
+        if empty and self.found.offer("columns", SKIPPING, finding, "on"):
+            spare = [at for at in spare if at not in empty]
+        return columns | dict.fromkeys(spare, "")
 
 
 def _refuse_second_table(rows: Rows, body: np.ndarray) -> None:
@@ -208,7 +181,7 @@ def _check_lengths(rows: Rows, body: np.ndarray, named: int, found: Suggestions)
     """Refuse rows whose cells cannot be matched to columns, and point out short ones."""
     grid, lengths = rows.grid, rows.grid.lengths[body]
     expected = named or int(np.bincount(lengths, minlength=1).argmax())
-    if len(long := body[rows.written[expected:, body].any(axis=0)]):
+    if len(long := body[rows.written[expected:].any(axis=0)[body]]):
         raise InputError(
             f"There are {grid.lengths[long[0]]} cells on {grid.place(long[0])}, but the table has "
             f"{plural(expected, 'column')}. Put quotes around a value that holds the delimiter, or choose "
@@ -224,22 +197,19 @@ def _check_lengths(rows: Rows, body: np.ndarray, named: int, found: Suggestions)
             f"{expected} cells. Save or download it again, or complete that line."
         )
     text = f"Some rows have fewer than {expected} cells; their last cells are read as missing"
-    found.remarks.append(Note(f"{text}: {first_few(short, grid.place)}.", True))
+    found.remark(f"{text}: {first_few(short, grid.place)}.", attention=True)
 
 
-def _unique(titles: dict[int, str], unnamed: str, found: Suggestions) -> dict[int, str]:
-    """A name of its own for each column. `unnamed` is filled in with the position from 0 and from 1."""
-    given = {at: " ".join(title.split()) for at, title in titles.items()}
-    taken, copies, names, renamed = set(given.values()), dict[str, count](), {}, []
-    for index, (at, written) in enumerate(given.items()):
-        name = title = written or unnamed.format(index, index + 1)
-        is_copy = title in copies or (not written and title in taken)
-        numbers = copies.setdefault(title, count(2))
-        if is_copy:
-            name = next(other for number in numbers if (other := f"{title} ({number})") not in taken)
-            renamed.append(name)
-        taken.add(name)
-        names[at] = name
-    if renamed:
-        found.remarks.append(Note(f"Duplicate column names were numbered: {first_few(renamed)}."))
-    return names
+def _unique(titles: dict[int, str], found: Suggestions) -> dict[int, str]:
+    """A name of its own for each column."""
+    unnamed = "Unnamed: {0}" if any(titles.values()) else "Column {1}"
+    given = [" ".join(title.split()) or unnamed.format(at, at + 1) for at, title in enumerate(titles.values())]
+    taken, uses, names = set(given), Counter[str](), []
+    for title in given:
+        uses[title] += 1
+        while uses[title] > 1 and f"{title} ({uses[title]})" in taken:
+            uses[title] += 1
+        names.append(f"{title} ({uses[title]})" if uses[title] > 1 else title)
+    if renamed := [name for name in names if name not in taken]:
+        found.remark(f"Duplicate column names were numbered: {first_few(renamed)}.")
+    return dict(zip(titles, names, strict=True))

@@ -19,7 +19,7 @@ from criteria.reading.repairs import ColumnChange, Repair, SkipRows
 from criteria.reading.replay import ColumnReading, Replay
 from criteria.reading.source import Readable, load_bytes, load_grid
 from criteria.reading.suggesting import Adviser, Column
-from criteria.reading.table import Note, ReadError, Suggestions, Table, quoted
+from criteria.reading.table import ReadError, Suggestions, Table, quoted
 
 GUESS = ReadOptions()
 
@@ -143,7 +143,7 @@ def _ordered(frame: pd.DataFrame, reading: ColumnReading, position: int, found: 
             levels = [*map(sorted_levels(levels).__getitem__, order)]
         else:
             text = f"{quoted(name)}: the chosen order is for other levels, and is not used. Choose it again."
-            found.remarks.append(Note(text, True, name))
+            found.remark(text, attention=True, column=name)
     frame[name] = frame[name].cat.reorder_categories(levels, ordered=kind == "ordered")
     return replace(reading, levels=tuple(levels), ordered=kind == "ordered")
 

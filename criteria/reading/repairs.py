@@ -1,7 +1,7 @@
 """Repairs: what could be changed in a file's cells, each with a switch."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
 from criteria.reading.options import ReadOptions, with_pair
 from criteria.reading.replay import ColumnReading, ValueForm
@@ -17,57 +17,42 @@ class SkipRows:
 
 
 @dataclass(frozen=True, slots=True)
-class SkipColumns:
-    wording: ClassVar[Wording] = "Kept, after the other columns.", "Skipped.", "Keep", "Skip"
-    places: tuple[int, ...]
-    """Counted among the file's columns, from 0."""
+class Reshape:
+    """A way of quoting, naming or choosing columns. It is followed on the way to the cells that other repairs see."""
 
-
-@dataclass(frozen=True, slots=True)
-class NameColumns:
-    wording: ClassVar[Wording] = "These names are not used.", "These names are used.", "Do not use them", "Use them"
-    names: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Unquote:
-    """A way of quoting, which decides where cells end and so is followed while they are loaded."""
-
-    wording: ClassVar[Wording] = "Kept as written.", "Read that way.", "Keep as written", "Read it that way"
+    wording: Wording = "Kept as written.", "Read that way.", "Keep as written", "Read it that way"
 
 
 @dataclass(frozen=True, slots=True)
 class Reread:
     """Give a field of `ReadOptions` another value than the guess."""
 
-    setting: Literal["encoding", "delimiter", "header_row", "sheet", "decimal", "day_first"]
+    setting: str
     value: str | int | bool
     guess: str | int | bool
-    wording: Wording
+    buttons: tuple[str, str]
+
+    @property
+    def wording(self) -> Wording:
+        return "", "", *self.buttons
 
 
 @dataclass(frozen=True, slots=True)
 class ReadAs:
+    """Read a column in this form, and not as a category or in the form that it would have `otherwise`."""
+
     form: ValueForm
+    otherwise: ValueForm | None = None
 
     @property
     def wording(self) -> Wording:
+        if self.otherwise:
+            return "It is not read that way.", "It is read that way.", "Go back", "Read it that way"
         kinds = {"time": "times of day", "boolean": "true and false"}.get(self.form.kind, f"{self.form.kind}s")
         return "Read as a category.", f"Read as {kinds}.", "Read as a category", f"Read as {kinds}"
 
     def onto(self, column: ColumnReading, on: bool) -> ColumnReading:
-        return replace(column, form=self.form if on else None)
-
-
-@dataclass(frozen=True, slots=True)
-class ReadOtherwise:
-    """Another form than the one that a column has."""
-
-    wording: ClassVar[Wording] = "It is not read that way.", "It is read that way.", "Go back", "Read it that way"
-    form: ValueForm
-
-    def onto(self, column: ColumnReading, on: bool) -> ColumnReading:
-        return replace(column, form=self.form) if on else column
+        return replace(column, form=self.form if on else self.otherwise)
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,8 +84,8 @@ class MergeLabels:
         return replace(column, merges=column.merges + self.pairs) if on else column
 
 
-ColumnChange = ReadAs | ReadOtherwise | Trim | MarkMissing | MergeLabels
-Change = SkipRows | SkipColumns | NameColumns | Unquote | Reread | ColumnChange
+ColumnChange = ReadAs | Trim | MarkMissing | MergeLabels
+Change = SkipRows | Reshape | Reread | ColumnChange
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +126,6 @@ class Repair:
         if self.position is not None and self.is_code:
             options = options.with_missing_code(self.position, missing=on)
             return options if on else replace(options, kept_codes=tuple(sorted({*options.kept_codes, self.position})))
-        if self.position is not None and isinstance(self.change, ReadAs):
+        if self.position is not None and isinstance(self.change, ReadAs) and not self.change.otherwise:
             options = options.with_kind(self.position, None)
         return replace(options, switches=with_pair(options.switches, self.key, on))

@@ -6,14 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.cells import PADDING, ends_in_digit, lengths, mask, subset
+from criteria.reading.cells import PADDING, ends_in_digit, lengths, mask
 from criteria.reading.dates import DATE, SPAN
 from criteria.reading.grid import Grid, each_column
 from criteria.reading.labels import MISSING_AMONG_NUMBERS
 from criteria.reading.numbers import NUMBER
+from criteria.reading.table import quoted
 
 SAMPLE_ROWS = 24
 SAMPLE_COLUMNS = 100
+NEARBY_ROWS = 5000
 # A cell of nothing but delimiters is what is left of empty columns in a file that was saved twice.
 FILLER = f"{PADDING}\u00a0,;|"
 
@@ -29,9 +31,9 @@ def is_word(text: str) -> bool:
 
 def _written(column: pa.Array) -> np.ndarray:
     written = ends_in_digit(column)
-    if not written.all():
-        written[~written] = lengths(pc.utf8_trim(subset(column, ~written).fill_null("NA"), FILLER)) > 0
-    return written
+    if written.all() or (not column.null_count and np.array_equal(written, lengths(column) > 0)):
+        return written
+    return lengths(pc.utf8_trim(column.fill_null("NA"), FILLER)) > 0
 
 
 class Rows:
@@ -41,46 +43,39 @@ class Rows:
         self.grid = grid
         self.written = np.array(each_column(_written, grid.columns, len(grid.lines)))
         """By column, then row."""
-        self.filled = self.written.sum(axis=0, dtype=np.int16 if len(grid.columns) < 2**15 else np.int32)
+        self.filled = self.written.sum(axis=0, dtype=np.int32)
         self.used = np.flatnonzero(self.filled)
         self.width = int(np.percentile(self.filled[self.used[:10_000]], 75, method="higher")) if len(self.used) else 0
         """How many cells a well-filled row has."""
-        self._entries: dict[int, dict[int, str]] = {}
         full = self.used[self.filled[self.used] * 2 > self.width][1:]
         chosen = full[:: max(1, len(full) // SAMPLE_ROWS)]
         held = np.flatnonzero(self.written[:, chosen].any(axis=1))[:SAMPLE_COLUMNS].tolist()
         self.sample = {at: [(text or "").strip() for text in grid.columns[at].take(chosen).to_pylist()] for at in held}
-        values = {at: sum(map(is_value, texts)) - sum(map(is_word, texts)) for at, texts in self.sample.items()}
-        self.typed = {at for at in held if values[at] > 0}
+        self.typed = {at for at, texts in self.sample.items() if sum(map(is_value, texts)) > sum(map(is_word, texts))}
         """The sampled columns that mostly hold values."""
         self.worded = set(held) - self.typed
 
-    def entries(self, row: int) -> dict[int, str]:
-        """A row's filled cells by column, trimmed."""
-        if row not in self._entries:
-            cells = ((at, self.grid.columns[at][row].as_py()) for at in np.flatnonzero(self.written[:, row]).tolist())
-            self._entries[row] = {at: (text or "NA").strip(f"{PADDING}\u00a0") for at, text in cells}
-        return self._entries[row]
-
-    def words(self, row: int) -> dict[int, str]:
-        """The words that a row has in the sampled columns."""
-        texts = ((at, self.grid.columns[at][row].as_py() or "") for at in self.sample if self.written[at, row])
-        return {at: text.strip() for at, text in texts if is_word(text.strip())}
+    def entries(self, row: int, most: int | None = SAMPLE_COLUMNS) -> dict[int, str]:
+        """A row's first filled cells by column, trimmed."""
+        cells = {at: self.grid.columns[at][row].as_py() for at in np.flatnonzero(self.written[:, row])[:most].tolist()}
+        return {at: (text or "NA").strip(f"{PADDING}\u00a0") for at, text in cells.items()}
 
     def texts(self, row: int) -> list[str]:
-        return [self.entries(row).get(at, "") for at in range(len(self.grid.columns))]
+        """All of a row's cells, trimmed."""
+        entries = self.entries(row, None)
+        return [entries.get(at, "") for at in range(len(self.grid.columns))]
 
     def first(self, row: int) -> tuple[int, str]:
-        return next(iter(self.entries(row).items()))
+        return self.entries(row, 1).popitem()
 
-    def same(self, row: int, position: int, among: np.ndarray | None = None) -> np.ndarray:
-        """The rows that hold in this column what `row` holds."""
-        column = self.grid.columns[position]
-        equal = mask(pc.equal(column if among is None else column.take(among), column[row]).fill_null(False))
-        return np.flatnonzero(equal) if among is None else among[equal]
+    def describe(self, row: int) -> str:
+        """Where a row is, and how it starts."""
+        return f"{self.grid.place(row)} ({quoted(self.first(row)[1])})" if self.filled[row] else self.grid.place(row)
 
     def recurs(self, row: int, position: int, beyond: int = 1) -> bool:
-        return len(self.same(row, position)) > beyond
+        """Whether the column holds this row's cell more often than `beyond`."""
+        column = self.grid.columns[position]
+        return pc.equal(column[max(0, row - NEARBY_ROWS) : row + NEARBY_ROWS], column[row]).true_count > beyond
 
     def repeats(self, position: int) -> bool:
         """Whether a column's values tend to recur, as levels do and names do not."""
@@ -89,10 +84,10 @@ class Rows:
 
     def copies(self, row: int) -> np.ndarray:
         """The rows that repeat this row's filled cells, itself included."""
-        first, *others = self.entries(row)
-        same = self.same(row, first)
-        for position in others:
-            same = self.same(row, position, same) if len(same) > 1 else same
+        first, *others = (self.grid.columns[at] for at in self.entries(row))
+        same = np.flatnonzero(mask(pc.equal(first, first[row]).fill_null(False)))
+        for column in others:
+            same = same[mask(pc.equal(column.take(same), column[row]).fill_null(False))]
         return same
 
     def follows_gap(self, row: int) -> bool:
@@ -102,7 +97,15 @@ class Rows:
         """Whether the row is a drawn line."""
         return all(re.fullmatch(r"[-=_+]{3,}", text) for text in self.entries(row).values())
 
+    def has_values(self, row: int) -> bool:
+        """Whether the row has a value where the table has values."""
+        return any(is_value(text) for at, text in self.entries(row).items() if at in self.typed)
+
+    def fits(self, row: int) -> bool:
+        """Whether anything in the row looks like data."""
+        return self.has_values(row) or any(self.recurs(row, at) for at in self.entries(row))
+
     def is_all_words(self, row: int) -> bool:
         """Whether the row has words where the table has values, and no values there."""
-        cells = [text for position, text in self.entries(row).items() if position in self.typed]
-        return any(map(is_word, cells)) and not any(map(is_value, cells))
+        has_words = any(is_word(text) for at, text in self.entries(row).items() if at in self.typed)
+        return has_words and not self.has_values(row)

@@ -14,7 +14,7 @@ from criteria.reading import archives, arff, delimited, typed
 from criteria.reading.grid import Grid, OnStep
 from criteria.reading.options import ENCODINGS
 from criteria.reading.repairs import Reread
-from criteria.reading.table import Start, Suggestions, quoted
+from criteria.reading.table import Suggestions, quoted
 
 Readable = str | os.PathLike[str] | BinaryIO | bytes
 
@@ -125,6 +125,6 @@ def _show_code_page(text: bytes, encoding: str, found: Suggestions) -> None:
     if not found.options.encoding:
         other = TAKEN_FOR.get(encoding, "cp1252")
         finding = f"The text is read as {ENCODINGS[encoding]}, which gives {quoted(found.reading.sample)}."
-        wording = "If that looks wrong, choose another encoding.", "", "It looks right", f"Read as {ENCODINGS[other]}"
-        start_as: Start = "off" if encoding == "cp1252" else "ask"
-        found.offer("encoding", Reread("encoding", other, encoding, wording), finding, start_as)
+        change = Reread("encoding", other, encoding, ("It looks right", f"Read as {ENCODINGS[other]}"))
+        advice = "If that looks wrong, choose another encoding."
+        found.offer("encoding", change, f"{finding} {advice}", "off" if encoding == "cp1252" else "ask")

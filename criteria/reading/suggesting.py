@@ -17,7 +17,7 @@ from criteria.reading.grid import Grid
 from criteria.reading.kinds import Guess, guess_kind, strays, unread
 from criteria.reading.labels import BLANKS, DOUBTFUL, MISSING_AMONG_NUMBERS, match_labels, spellings
 from criteria.reading.numbers import PLAIN, NumberForm, suspect_code
-from criteria.reading.repairs import Change, MarkMissing, MergeLabels, ReadAs, ReadOtherwise, Reread, Trim
+from criteria.reading.repairs import Change, MarkMissing, MergeLabels, ReadAs, Reread, Trim
 from criteria.reading.replay import ColumnReading, ValueForm
 from criteria.reading.table import Start, Suggestions, first_few, quoted
 
@@ -123,7 +123,7 @@ class Adviser:
         if guess and guess.start == "on" and guess.form != form and not strays(column.cells, guess.form).any():
             finding = "All of its cells fit another form than the first table’s."
             start: Start = "on" if fits_none and guess.form.kind == form.kind and not guess.other else "ask"
-            self._offer(column, "other", ReadOtherwise(guess.form), finding, start, warning=True)
+            self._offer(column, "other", ReadAs(guess.form, form), finding, start, warning=True)
         return form
 
     def _guessed(self, column: Column) -> ValueForm | None:
@@ -149,7 +149,7 @@ class Adviser:
         if isinstance(form, DateForm) and (guess.other or guess.proves is not None):
             self.found.learn(day_first="dmy" in form.layouts)
         if isinstance(form, SpanForm) and "m:s" not in form.layouts and matching(column.cells.texts, TWO_PARTS).all():
-            minutes = ReadOtherwise(SpanForm("duration", ("m:s", "h:m:s")))
+            minutes = ReadAs(SpanForm("duration", ("m:s", "h:m:s")), form)
             self._offer(column, "other", minutes, "It could give minutes and seconds, not hours and minutes.", "off")
         return form
 
@@ -196,7 +196,7 @@ class Adviser:
         guessed = habit if known is None else known
         chosen = getattr(self.found.options, setting)
         taken = guessed if chosen is None else chosen == values[1]
-        wording = "", "", f"Read it as {spelled[guessed]}", f"Read it as {spelled[not guessed]}"
+        wording = f"Read it as {spelled[guessed]}", f"Read it as {spelled[not guessed]}"
         change = Reread(setting, values[not guessed], values[guessed], wording)
         is_open = known is None or (setting == "decimal" and "." in example)
         return forms[taken], (change, f"{quoted(example)} is read as {spelled[taken]}.", "ask" if is_open else "off")

@@ -1,6 +1,6 @@
 """What reading a file gives, and where suggestions are collected on the way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from criteria.errors import InputError
-from criteria.formats import listed, shortened
+from criteria.formats import listed, shortened, spelled
 from criteria.reading.options import ReadOptions
 from criteria.reading.repairs import Change, MarkMissing, Repair, Reread
 from criteria.reading.replay import ColumnReading, Replay
@@ -86,18 +86,11 @@ class Table:
 
     @property
     def suspects(self) -> tuple[Suspect, ...]:
-        return self._codes(lambda repair: repair.is_code and not repair.on)
-
-    @property
-    def missing_codes(self) -> tuple[Suspect, ...]:
-        """The codes that were read as missing in a column, on request or because the file showed it."""
-        return self._codes(lambda repair: repair.on)
-
-    def _codes(self, wanted: Callable[[Repair], bool]) -> tuple[Suspect, ...]:
+        """The codes that may mean missing, and are still values."""
         return tuple(
             Suspect(repair.column or "", repair.position or 0, ", ".join(repair.change.texts), repair.values)
             for repair in self.repairs
-            if isinstance(repair.change, MarkMissing) and wanted(repair)
+            if isinstance(repair.change, MarkMissing) and repair.is_code and not repair.on
         )
 
     @cached_property
@@ -117,12 +110,16 @@ class Suggestions:
     def __init__(self, options: ReadOptions) -> None:
         self.options, self.reading = options, Reading()
         self.repairs: list[Repair] = []
-        self.remarks: list[Note] = []
+        self._remarks: list[Note] = []
         self._answers = dict(options.switches) | {f"code{position}": False for position in options.kept_codes}
         self._answers |= {f"code{position}": True for position in options.missing_codes}
 
     def learn(self, **known: Any) -> None:
         self.reading = replace(self.reading, **known)
+
+    def remark(self, text: str, *, attention: bool = False, column: str | None = None) -> None:
+        """Say something that has no switch."""
+        self._remarks.append(Note(text, attention, column))
 
     def is_on(self, key: str, start: Start, answer: bool | None = None) -> bool:
         answer = self._answers.get(key) if answer is None else answer
@@ -147,7 +144,7 @@ class Suggestions:
             attention = (repair.question or repair.warning) and not repair.is_code
             switch = repair.switched(self.options, not repair.on)
             notes.append(Note(repair.text, attention, repair.column, switch, repair.label(not repair.on)))
-        return (*notes, *self.remarks)
+        return (*notes, *self._remarks)
 
 
 def quoted(text: str) -> str:
@@ -155,6 +152,6 @@ def quoted(text: str) -> str:
     return f"“{shortened(text, 60)}”"
 
 
-def first_few(items: Sequence[Any] | np.ndarray, spell: Callable[[Any], str] = quoted, most: int = 5) -> str:
-    """The items as a note lists them. There may be a million, so only those that are shown are spelled."""
-    return listed([*map(spell, items[: most + 1]), *[""] * (len(items) - most - 1)], most=most)
+def first_few(items: Any, spell: Callable[[Any], str] = quoted, most: int = 5) -> str:
+    """A sequence or an array as a note lists it."""
+    return listed(spelled(items, spell, most), most=most)

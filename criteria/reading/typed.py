@@ -29,7 +29,7 @@ from criteria.reading.labels import TruthForm
 from criteria.reading.numbers import LARGEST_EXACT, PLAIN
 from criteria.reading.repairs import Reread
 from criteria.reading.replay import ColumnReading, ValueForm
-from criteria.reading.table import Note, Suggestions, first_few, quoted
+from criteria.reading.table import Suggestions, first_few, quoted
 
 CHILD = Path(__file__).with_name("child.py")
 OUT_OF_ROOM = (b"Cell limit exceeded", b"memory allocation", b"MemoryError", b"Unable to allocate")
@@ -51,10 +51,10 @@ def read_workbook(raw: bytes, found: Suggestions, progress: OnStep) -> Grid:
     if len(sheets) > 1 and found.options.sheet is None:
         other = known.get("rival", int(position == 0))
         finding = f"Of {len(sheets)} sheets, {quoted(sheets[position])} holds the largest table and was read."
-        change = Reread("sheet", other, position, ("", "", "Keep this sheet", f"Read {quoted(sheets[other])}"))
+        change = Reread("sheet", other, position, ("Keep this sheet", f"Read {quoted(sheets[other])}"))
         found.offer("sheet", change, finding, "ask" if "rival" in known else "off")
     if "unformatted" in known:
-        found.remarks.append(Note("The cells’ formats cannot be read, so a percentage such as 12% is 0.12."))
+        found.remark("The cells’ formats cannot be read, so a percentage such as 12% is 0.12.")
     return replace(_split(rows, known["top"], progress), stored_numbers=frozenset(known["numbers"]))
 
 
@@ -169,7 +169,7 @@ def _stored(column: pa.Array, field: pa.Field, ordered: bool | None) -> tuple[pa
 
 def _note_left_out(names: list[str], found: Suggestions) -> None:
     if names:
-        found.remarks.append(Note(f"Columns of lists, records or raw bytes were left out: {first_few(names)}.", True))
+        found.remark(f"Columns of lists, records or raw bytes were left out: {first_few(names)}.", attention=True)
 
 
 class _Numeral(str):

@@ -218,7 +218,7 @@ def test_a_first_row_with_a_word_for_its_only_number_is_data():
     ("header", "names"),
     [
         ("Shop,Sales,,Open\n,Q1,Q2,", ["Shop", "Sales Q1", "Q2", "Open"]),
-        ("Shop,Sales,,Open\nShop,2019,2020,Open", ["Shop", "2019", "2020", "Open"]),
+        ("Shop,Sales,,Open\nShop,2019,2020,Open", ["Shop", "Sales 2019", "2020", "Open"]),
         ("Q1,Q2,Q3,Q4\nWhich?,How much?,How many?,Open?\n{a},{b},{c},{d}", ["Q1", "Q2", "Q3", "Q4"]),
     ],
 )
