@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,6 @@ class ColumnCells:
 
     def __init__(self, column: pa.Array, *, distinct: bool = False) -> None:
         self.codes: np.ndarray | None = None
-        self.counts = _ones(len(column))
         self.is_text = pa.types.is_string(column.type) or pa.types.is_dictionary(column.type)
         self._read: dict[Any, np.ndarray] = {}
         self.saved = self.texts = column
@@ -33,10 +32,15 @@ class ColumnCells:
         if distinct or pa.types.is_dictionary(column.type) or not _BARE_NUMBERS.fullmatch(" ".join([*self.sample, ""])):
             encoded = column.dictionary_encode()
             column, self.codes = encoded.dictionary, encoded.indices.to_numpy()
-            self.counts = np.bincount(self.codes, minlength=len(column))
         self.saved, self.texts = column, trimmed(column)
         if self.codes is not None or "" in self.sample:
             self.sample = subset(self.texts, lengths(self.texts) > 0)[:SAMPLE_CELLS].to_pylist()
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How many rows hold each value."""
+        size = len(self.texts)
+        return np.ones(size, int) if self.codes is None else np.bincount(self.codes, minlength=size)
 
     def as_labels(self) -> "ColumnCells":
         """The same column as text, with each value once."""
@@ -57,11 +61,6 @@ class ColumnCells:
 
     def distinct(self, marked: np.ndarray) -> list[str]:
         return self.texts.filter(marked).unique().to_pylist()
-
-
-@lru_cache(maxsize=2)
-def _ones(size: int) -> np.ndarray:
-    return np.broadcast_to(1, size)
 
 
 def _stored_values(column: pa.Array) -> np.ndarray:
@@ -115,6 +114,12 @@ def characters(texts: pa.Array) -> np.ndarray:
     """The bytes of all the texts, end to end, without a copy."""
     ends = offsets(texts)
     return np.frombuffer(texts.buffers()[2] or b"", np.uint8)[ends[0] : ends[-1]]
+
+
+def translated(texts: pa.Array, old: bytes, new: bytes) -> pa.Array:
+    """The texts with some ASCII characters in the place of others."""
+    ends, changed = offsets(texts), characters(texts).tobytes().translate(bytes.maketrans(old, new))
+    return pa.StringArray.from_buffers(len(texts), pa.py_buffer(ends - ends[0]), pa.py_buffer(changed))
 
 
 def ends_in_digit(texts: pa.Array) -> np.ndarray:

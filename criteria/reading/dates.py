@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.cells import mask, matching
+from criteria.reading.cells import lengths, mask, matching, subset, translated
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 ZONES = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3}
@@ -109,31 +109,32 @@ def layouts_in(texts: pa.Array, layouts: dict[str, str]) -> tuple[str, ...]:
 
 def _read(texts: pa.Array, patterns: list[str], dtype: str) -> np.ndarray:
     values, lowered = np.full(len(texts), "NaT", dtype), pc.ascii_lower(texts)
+    has_digit = mask(pc.match_substring_regex(texts, r"\d"))
     for pattern in patterns:
-        at = np.flatnonzero(np.isnat(values) & matching(lowered, r".*\d.*"))
+        at = np.flatnonzero(np.isnat(values) & has_digit)
         parts = pc.extract_regex(lowered.take(at), f"^(?:{pattern})$")
         at, parts = at[mask(parts.is_valid())], parts.drop_null()
         values[at] = _moment(parts) if values.dtype.kind == "M" else _span(parts, _number(parts, "day"))
     return values
 
 
-def _text(parts: pa.StructArray, name: str) -> pa.Array:
-    return parts.field(name) if name in parts.type.names else pa.repeat("", len(parts))
-
-
-def _number(parts: pa.StructArray, name: str, absent: str = "0") -> np.ndarray:
-    texts = pc.replace_substring(_text(parts, name), ",", ".")
-    return mask(pc.if_else(pc.equal(texts, ""), absent, texts).cast(pa.float64()))
+def _number(parts: pa.StructArray, name: str, absent: int = 0) -> np.ndarray:
+    numbers = np.full(len(parts), float(absent))
+    if name in parts.type.names and (given := lengths(parts.field(name)) > 0).any():
+        numbers[given] = translated(subset(parts.field(name), given), b",", b".").cast(pa.float64())
+    return numbers
 
 
 def _place(parts: pa.StructArray, name: str, words: list[str]) -> np.ndarray:
     """Which of the words a part is, counted from 1; 0 if it is absent."""
-    return pc.index_in(_text(parts, name), pa.array(words)).fill_null(-1).to_numpy() + 1
+    if name not in parts.type.names:
+        return np.zeros(len(parts), int)
+    return pc.index_in(parts.field(name), pa.array(words)).fill_null(-1).to_numpy() + 1
 
 
 def _moment(parts: pa.StructArray) -> np.ndarray:
-    year, day = _number(parts, "year").astype(int), _number(parts, "day", "1").astype(int)
-    year = np.where(mask(pc.binary_length(parts.field("year"))) == 2, (year + 31) % 100 + 1969, year)
+    year, day = _number(parts, "year").astype(int), _number(parts, "day", 1).astype(int)
+    year = np.where(lengths(parts.field("year")) == 2, (year + 31) % 100 + 1969, year)
     month = _number(parts, "month").astype(int) + _place(parts, "name", MONTHS)
     first = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     date = first.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")

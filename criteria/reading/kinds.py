@@ -17,6 +17,7 @@ FEW_LEVELS = 12
 BOUND = r"[<>≤≥]=? ?\d.*|.*\d ?\+|\d+ ?- ?\d+|.*\d.*(?:more|plus|less|over)"
 """An open-ended or ranged answer: 4+, <1, 2-3, 5more."""
 ONLY_A_POINT = re.compile(r"(?m)^-?(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+)$")
+WITH_UNIT = re.compile(rf"{NUMBER.pattern}(?:B|bn|[ )]*(?<=[ )])\S*)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,7 @@ def guess_kind(cells: ColumnCells, kind: str | None = None) -> Guess | None:
     elif any(text.lower() in ("true", "false") for text in cells.sample):
         return None if strays(cells, TruthForm()).any() else Guess(TruthForm())
     else:
-        shapes = {_date_guess: DATE.fullmatch, _span_guess: SPAN.fullmatch, number_guess: NUMBER.match}
+        shapes = {_date_guess: DATE.fullmatch, _span_guess: SPAN.fullmatch, number_guess: WITH_UNIT.fullmatch}
         tries = [guess for guess, fits in shapes.items() if any(map(fits, cells.sample))]
     best = None
     for guess in filter(None, (_judged(cells, guess(cells)) for guess in tries)):
@@ -91,6 +92,10 @@ def _judged(cells: ColumnCells, guess: Guess) -> Guess | None:
 
 def _either(cells: ColumnCells, usual: ValueForm, other: ValueForm, mixed: Guess) -> Guess:
     """Of two forms, the one that the cells prove. `mixed` is for a column in which each is proven somewhere."""
+    some = cells.texts[:: len(cells.texts) // 200 + 1]
+    for form, rival in (usual, other), (other, usual):  # Where a few cells decide, the column is read only once.
+        if (np.isnan(rival.read(some)) & ~np.isnan(form.read(some))).any() and not strays(cells, form).any():
+            return Guess(form, proves=form is other)
     first, second = ~np.isnan(cells.read(usual)), ~np.isnan(cells.read(other))
     only_first, only_second = cells.count(first & ~second), cells.count(second & ~first)
     if only_first and only_second and (~np.isnan(cells.read(mixed.form))).sum() > max(first.sum(), second.sum()):

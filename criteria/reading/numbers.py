@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.cells import ColumnCells, characters, ends_in_digit, mask, matching, offsets, subset
+from criteria.reading.cells import ColumnCells, characters, ends_in_digit, mask, matching, subset, translated
 
 # Ł is the byte of £ in the Central European code page, which a file with no other accents can be taken for.
 SIGN = r"%|[A-Z]{0,2}\$|[€£Ł¥₹₩₽₺₪₫฿¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|Rs\.?|kr\.?|zł|Kč"
@@ -24,7 +24,6 @@ NEGATIVE = r"\D*[-(].*|.*\d ?[kKMBbn]*-.*"
 SHAPE = re.compile(r"[-+−(]?([^-+−(1]*?) *[-(]?[.,]?1[-)]?([^1]*?)\)?")
 MOST_SHAPES = 50
 LARGEST_EXACT = 2.0**53
-_COMMA_AS_POINT = bytes.maketrans(b",.", b".,")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,13 +53,13 @@ class NumberForm:
         amount = rf"(?:(?:{whole})(?:{mark}\d+)?|{mark}\d+)"
         if self.multiples:
             amount += f" ?(?:{'|'.join(MULTIPLES)})?"
-        sign = f" *(?:{self._signs})? *"
+        sign = f" *(?:{'|'.join(map(re.escape, self._signs)) or ' '})? *"
         usual = f"(?:[-+]{sign}|{sign}[-+]?){amount}{sign}"
         return rf"{usual}|{sign}(?:{amount}-|\({sign}{amount}{sign}\)){sign}" if self.accounting else usual
 
     @property
-    def _signs(self) -> str:
-        return "|".join(re.escape(unicodedata.normalize("NFKC", sign)) for sign in self.signs) or " "
+    def _signs(self) -> list[str]:
+        return [unicodedata.normalize("NFKC", sign) for sign in self.signs]
 
     def read(self, texts: pa.Array) -> np.ndarray:
         done = ends_in_digit(texts)
@@ -84,11 +83,14 @@ class NumberForm:
         numbers, plain = np.full(len(texts), np.nan), matching(texts, self.plain)
         numbers[plain] = _floats(texts.filter(plain), self.decimal)
         if (dressed := matching(texts, self.dressed) & ~plain).any():
-            texts, letters = texts.filter(dressed), "".join(MULTIPLES) if self.multiples else ""
-            digits = pc.replace_substring_regex(texts, rf"{self._signs}|[^0-9{letters}{self.decimal}]", "")
+            texts = digits = subset(texts, dressed)
+            written = characters(texts).tobytes()
+            for extra in (*sorted(self._signs, key=len, reverse=True), *" '’+-()", *set(".,") - set(self.decimal)):
+                digits = pc.replace_substring(digits, extra, "") if extra.encode() in written else digits
             for suffix, power in MULTIPLES.items() if self.multiples else ():
                 digits = pc.replace_substring(digits, suffix, f"e{power}")
-            numbers[dressed] = _floats(digits, self.decimal) * np.where(matching(texts, NEGATIVE), -1, 1)
+            is_negative = (b"-" in written or b"(" in written) and matching(texts, NEGATIVE)
+            numbers[dressed] = _floats(digits, self.decimal) * np.where(is_negative, -1, 1)
         return numbers
 
 
@@ -96,11 +98,8 @@ PLAIN = NumberForm()
 
 
 def _floats(texts: pa.Array, decimal: str) -> np.ndarray:
-    if decimal == "," and len(texts):
-        ends, pointed = offsets(texts), characters(texts).tobytes().translate(_COMMA_AS_POINT)
-        texts = pa.StringArray.from_buffers(len(texts), pa.py_buffer(ends - ends[0]), pa.py_buffer(pointed))
-    elif decimal == ".,":
-        texts = pc.replace_substring(texts, ",", ".")
+    if decimal != ".":
+        texts = translated(texts, b",.", b".," if decimal == "," else b"..")
     # `to_numpy` would give a read-only view, which would have to be copied into the frame.
     return np.frombuffer(texts.cast(pa.float64()).buffers()[1], np.float64, len(texts))
 
@@ -110,8 +109,10 @@ def dress_of(cells: ColumnCells) -> NumberForm:
     rest = np.isnan(cells.read(PLAIN))
     if not rest.any():
         return PLAIN
-    shapes = pc.replace_substring_regex(cells.texts.filter(rest), r"\d(?:[\d.,'’ ]*\d)?", "1").dictionary_encode()
-    rows = np.bincount(shapes.indices.to_numpy(), cells.counts[rest])
+    shapes = translated(subset(cells.texts, rest), b"0123456789", b"1" * 10).dictionary_encode()
+    places = shapes.indices.to_numpy()
+    shapes = pc.replace_substring_regex(shapes.dictionary, r"1(?:[1.,'’ ]*1)?", "1").dictionary_encode()
+    rows = np.bincount(shapes.indices.to_numpy()[places], cells.counts[rest])
     signs, suffixes, accounting = set(), Counter[str](), False
     for at in np.argsort(-rows)[:MOST_SHAPES]:
         if parts := SHAPE.fullmatch(shape := shapes.dictionary[at].as_py()):

@@ -66,7 +66,7 @@ class ColumnReading:
     def _category(self, cells: ColumnCells) -> pd.Categorical:
         labels = self.labels(cells).dictionary_encode()
         order = level_order(labels.dictionary)
-        levels, places = labels.dictionary.take(order), np.argsort(order)
+        levels, places = labels.dictionary.take(order), pc.inverse_permutation(order.astype(int)).to_numpy()
         if self.levels:
             levels = pa.concat_arrays([pa.array(self.levels), levels]).unique()
             places = pc.index_in(labels.dictionary, levels).to_numpy()
