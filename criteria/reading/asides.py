@@ -4,9 +4,8 @@
 """
 
 import re
-from collections.abc import Callable
 from functools import cache
-from itertools import dropwhile, takewhile
+from itertools import takewhile
 
 import numpy as np
 
@@ -21,48 +20,46 @@ LAST_ROWS = 30
 SUM = "(?:grand |sub-?)?totals?|totale?s?|sum|summe|gesamt|insgesamt|totaal|somme|suma|razem|итого|всего|合计|总计|合計"
 SUM_LABEL = rf"(?i:\s*(?:(?:{SUM})[:.]?(?: .*)?|.* total)\s*)"
 SUMMARY_LABEL = rf"{SUM_LABEL}|(?i:(?:all|overall|average|avg|mean|median|count|min|max|std)[:.]?)"
-COMMENT = re.compile(r"(?:#|//) .*|```.*")
-FOOTNOTE = re.compile(r"(?is)[*†‡©]+ ?\S.*|\(?\d+ rows?\b.*|(?:sources?|notes?|quelle|fuente|fonte) ?:.*")
+MARKED = re.compile(
+    r"(?is)(?:#|//) .*|```.*|[*†‡©]+ ?\w.*|\(?\d+ rows?\b.*|(?:sources?|notes?|quelle|fuente|fonte) ?:.*"
+)
 
 
 def find_remarks(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Start]:
-    """Titles and footnotes, looked for among thin rows and at the end of each section."""
+    """Titles, footnotes and legends, looked for among thin rows and at the end of each section."""
     thin = body[(rows.filled[body] == 1) | (rows.grid.lengths[body] < rows.width)][:MOST_ROWS].tolist()
-    found = {row: start for row in thin if (start := _as_remark(rows, row, is_last=False))}
+    found: dict[int, Start] = {row: "on" for row in thin if _is_marked(rows, row) or _is_title(rows, row)}
     for end in ends:
         upwards = body[max(1, end - LAST_ROWS) : end][::-1].tolist()
-        for row in upwards:
-            if not (start := _as_remark(rows, row, is_last=True)):
-                break
-            found[row] = start
-        # A legend, or "key, value" lines: thin rows below a gap.
-        closing = takewhile(lambda row: rows.filled[row] <= min(rows.width - 1, max(2, rows.width // 2)), upwards)
-        block = list(dropwhile(lambda row: not rows.follows_gap(row), reversed(list(closing))))
-        if len(block) > 1 and (block[0] in found or any(map(rows.is_all_words, block))):
-            found.update(dict.fromkeys(block, "on"))
+        for row in reversed(list(takewhile(lambda row: _is_marked(rows, row) or _is_unlike(rows, row), upwards))):
+            # A legend goes with its title.
+            found[row] = "on" if row in found or _is_marked(rows, row) else found.get(row - 1, "ask")
     return found
 
 
-def _as_remark(rows: Rows, row: int, *, is_last: bool) -> Start | None:
+def _is_marked(rows: Rows, row: int) -> bool:
+    """Whether the row is a drawn line, or starts as a comment or a footnote does, unlike the rest of its column."""
     position, text = rows.first(row)
-    usual = [other for other in rows.sample.get(position, []) if other != text]
-    if rows.is_rule(row) or (COMMENT.fullmatch(text) and not any(map(COMMENT.fullmatch, usual))):
-        return "on"
-    if not is_word(text) or (is_last and rows.has_values(row) and rows.grid.lengths[row] == rows.width):
-        return None
-    if is_last and FOOTNOTE.fullmatch(text) and not any(map(FOOTNOTE.fullmatch, usual)):
-        return "on"
+    if not MARKED.fullmatch(text) or any(map(MARKED.fullmatch, set(rows.sample.get(position, [])) - {text})):
+        return rows.is_rule(row)
+    return rows.grid.lengths[row] != rows.width or not rows.fits(row)
+
+
+def _is_unlike(rows: Rows, row: int) -> bool:
+    """Whether the row is a few words that the columns do not otherwise hold."""
+    return rows.filled[row] <= min(2, rows.width - 1) and is_word(rows.first(row)[1]) and not rows.fits(row)
+
+
+def _is_title(rows: Rows, row: int) -> bool:
+    """Whether text stands alone in the first column: among numbers, as a sentence, or after a gap among levels."""
+    position, text = rows.first(row)
+    if rows.filled[row] > 1 or position > min(rows.sample, default=0) or not is_word(text):
+        return False
     # Among names, a long name is no sentence: Maria de la Cruz.
-    is_prose = sum(map(str.islower, text.split())) > max(2, *(other.count(" ") for other in ["", *usual]))
-    if is_last and is_prose and rows.filled[row] <= min(2, rows.width - 1) and not rows.has_values(row):
-        return "on"
-    if rows.filled[row] > 1 or position > min(rows.sample, default=0):
-        return None
-    if rows.follows_gap(row) and (rows.repeats(position) or rows.grid.lengths[row] == 1 or ":" in text):
-        return "on"
-    if position in rows.typed:
-        return "on" if rows.width > 2 else "ask"
-    return "ask" if is_last and rows.follows_gap(row) else None
+    spaces = [other.count(" ") for other in rows.sample.get(position, [])]
+    is_sentence = sum(map(str.islower, text.split())) > max([2, *spaces]) and not rows.fits(row)
+    is_apart = rows.follows_gap(row) and (rows.grid.lengths[row] == 1 or rows.repeats(position))
+    return bool(is_sentence or is_apart or (position in rows.typed and rows.width > 2))
 
 
 def find_totals(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Start]:
@@ -73,11 +70,11 @@ def find_totals(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Star
         cells = ColumnCells(rows.grid.columns[at].take(body))
         return cells.by_row(cells.read(number_guess(cells).form))
 
-    def adds_up(place: int, since: int, combine: Callable[[np.ndarray], float]) -> bool:
-        """Whether half of the row's figures, or all if it has no label, come from the rows above it."""
+    def adds_up(place: int, since: int) -> bool:
+        """Whether half of the row's figures, or all if it has no label, are sums of the rows above it."""
         parts = np.setdiff1d(np.arange(since, place), list(labels), assume_unique=True)
         fits = [
-            _is_result(text, numbers(at)[place], numbers(at)[parts], combine)
+            _is_sum(text, numbers(at)[place], numbers(at)[parts])
             for at, text in rows.entries(body[place]).items()
             if at in rows.typed and NUMBER.fullmatch(text)
         ]
@@ -91,9 +88,7 @@ def find_totals(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Star
         has_blanks = not rows.written[list(rows.worded), row].all() or rows.first(row)[0] in rows.typed
         is_last = all(later in labels for later in range(place, min(end for end in ends if end > place)))
         says_sum = re.fullmatch(f"{SUM_LABEL}|(?i:all|overall)|", label)
-        is_sum = says_sum and any(adds_up(place, since, np.sum) for since in {0, section, previous})
-        # A mean can fit by chance: Good 3, Poor 1, Average 2.
-        if is_sum or (label and has_blanks and adds_up(place, section, np.mean)):
+        if says_sum and any(adds_up(place, since) for since in {0, section, previous}):
             found[row], previous = "on", place + 1
         elif label and (has_blanks or is_last):
             found[row] = "ask"
@@ -104,7 +99,7 @@ def _labelled(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, str]:
     """The places in `body` at which a total may stand, each with its label, if it has one."""
     places = {place for end in ends for place in range(max(2, end - 8), end)}
     if (first := min(rows.sample, default=0)) in rows.worded:
-        is_named = matching(rows.grid.columns[first].fill_null(""), SUM_LABEL)[body]
+        is_named = matching(rows.grid.columns[first].take(body).fill_null(""), SUM_LABEL)
     else:
         is_named = ~rows.written[list(rows.worded)].all(axis=0)[body]
     labels = {}
@@ -120,12 +115,12 @@ def _labelled(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, str]:
     return labels
 
 
-def _is_result(text: str, figure: float, parts: np.ndarray, combine: Callable[[np.ndarray], float]) -> bool:
-    """Whether a figure is the sum or mean of the parts, as far as its text gives it."""
+def _is_sum(text: str, figure: float, parts: np.ndarray) -> bool:
+    """Whether a figure is the sum of the parts, as far as its text gives it."""
     parts = parts[np.isfinite(parts)]
     if np.count_nonzero(parts) < min(2, len(parts)) or not len(parts):
         return False
     places = re.search(r"[.,](\d{1,9})\D*$", text)
     rounding = 0.51 * 10.0 ** -len(places[1]) if places else 0.51
     with np.errstate(all="ignore"):
-        return bool(np.isclose(combine(parts), figure, rtol=1e-9, atol=rounding if places or (parts % 1).any() else 0))
+        return bool(np.isclose(parts.sum(), figure, rtol=1e-9, atol=rounding if places or (parts % 1).any() else 0))

@@ -123,10 +123,8 @@ def translated(texts: pa.Array, old: bytes, new: bytes) -> pa.Array:
 
 
 def ends_in_digit(texts: pa.Array) -> np.ndarray:
-    ends, text = offsets(texts), characters(texts)
-    if not len(text):
-        return np.zeros(len(texts), bool)
-    return (text.take(ends[1:] - (ends[0] + 1)) - ord("0") < 10) & (ends[1:] > ends[:-1])
+    ends, text = offsets(texts), np.frombuffer(texts.buffers()[2] or b" ", np.uint8)
+    return (text.take(ends[1:] - 1, mode="clip") - ord("0") < 10) & (ends[1:] > ends[:-1])
 
 
 def trimmed(texts: pa.Array) -> pa.Array:

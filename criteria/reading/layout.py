@@ -117,7 +117,10 @@ class _Finder:
         pairs = list(zip(titles, self.rows.texts(below[0]), strict=False))
         if not any(lower.strip(":-") and not upper for upper, lower in pairs[1:]):
             return titles
-        joined = [upper if lower in (upper, "Response") else f"{upper} {lower}".strip() for upper, lower in pairs]
+        if any(upper and upper == lower for upper, lower in pairs):  # Cells that are merged down both rows.
+            joined = [lower or upper for upper, lower in pairs]
+        else:
+            joined = [upper if lower == "Response" else f"{upper} {lower}".strip() for upper, lower in pairs]
         finding = f"The header’s two rows together give the names {first_few(joined)}."
         return joined if self.found.offer("joined", NAMING, finding, "on") else titles
 

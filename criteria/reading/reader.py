@@ -81,7 +81,7 @@ def _kept_rows(grid: Grid, layout: Layout, found: Suggestions) -> np.ndarray:
     kept = layout.rows.copy()
     for repair in found.repairs:
         if repair.on and isinstance(repair.change, SkipRows):
-            kept[np.searchsorted(grid.lines, repair.change.lines)] = False
+            kept[np.searchsorted(grid.lines, np.fromiter(repair.change.lines, int))] = False
     if not len(rows := np.flatnonzero(kept)):
         raise InputError(HEADER_ONLY)
     check_size(len(rows), len(layout.names))

@@ -102,8 +102,8 @@ class Rows:
         return any(is_value(text) for at, text in self.entries(row).items() if at in self.typed)
 
     def fits(self, row: int) -> bool:
-        """Whether anything in the row looks like data."""
-        return self.has_values(row) or any(self.recurs(row, at) for at in self.entries(row))
+        """Whether anything in the row looks like data. A legend repeats the header's names once."""
+        return self.has_values(row) or any(self.recurs(row, at, 2) for at in self.entries(row))
 
     def is_all_words(self, row: int) -> bool:
         """Whether the row has words where the table has values, and no values there."""

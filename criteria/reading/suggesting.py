@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from criteria.errors import InputError
@@ -23,6 +24,7 @@ from criteria.reading.table import Start, Suggestions, first_few, quoted
 
 TICKS = r"(?:[1-9]|1[0-2])(?:,(?:[1-9]|1[0-2]))*|\D*"
 """The answer to "tick all that apply", or a gap."""
+MANY_LABELS = 10_000
 TWO_PARTS = r"\d+:\d\d|\D*"
 
 
@@ -77,7 +79,7 @@ class Adviser:
             form = self._guessed(column)
         if form is None:
             column.cells = column.cells.as_labels()
-            (self._known_labels if column.is_replayed else self._labels)(column)
+            self._merges(column, column.reading if column.is_replayed else self._cleaned(column))
         elif form.kind == "number" and not column.is_replayed:
             numbers = column.cells.read(form)
             if (code := suspect_code(column.cells, numbers)) is not None:
@@ -182,7 +184,6 @@ class Adviser:
         usual, other = (column.cells.read(form) for form in forms.values())
         at = int(((usual != other) & ~np.isnan(usual)).argmax())
         example, semicolons = column.cells.texts[at].as_py(), self.found.reading.delimiter == ";"
-        setting: Literal["decimal", "day_first"]
         values: tuple[Any, Any]
         if guess.form.kind == "number":
             setting, values, known, habit = "decimal", (".", ","), self.comma, semicolons and "," in example
@@ -206,7 +207,8 @@ class Adviser:
         finding = f"{listed(texts, 'or')} {why[key]}, in {plural(cells, 'row')}."
         return self._offer(column, key, MarkMissing(texts), finding, start, values=cells, routine=key == "blank")
 
-    def _labels(self, column: Column) -> None:
+    def _cleaned(self, column: Column) -> ColumnReading:
+        """Suggest trimming, and words for missing. Gives the reading as their switches leave it."""
         cells, reading = column.cells, column.reading
         start: Start = "on" if reading.trim else "off"  # Formats that store text exactly ask for no trimming.
         if cells.texts is not cells.saved and (padded := cells.count(mask(pc.not_equal(cells.texts, cells.saved)))):
@@ -224,40 +226,43 @@ class Adviser:
         for key, some in ((key, tuple(some)) for key, some in words.items() if some):
             on = self._missing(column, key, some, cells.count(among(texts, some)), starts[key])
             reading = MarkMissing(some).onto(reading, on)
-        # Identifiers are often case-sensitive.
-        if len(texts) <= max(50, 0.9 * len(self.rows)):
-            self._merges(column, reading)
+        return reading
 
     def _merges(self, column: Column, reading: ColumnReading) -> None:
+        """Suggest reading the spellings of a label as the level that is known, or else as the commonest one."""
+        if len(column.cells.texts) > max(50, 0.9 * len(self.rows)) and not reading.levels:
+            return  # Identifiers are often case-sensitive.
+        labels, counts = reading.labels(column.cells), column.cells.counts
+        kept = _have_twins(labels) if len(labels) > MANY_LABELS and not reading.levels else mask(labels.is_valid())
         rows = Counter[str]()
-        for label, count in zip(reading.labels(column.cells).to_pylist(), column.cells.counts.tolist(), strict=True):
-            if label and label == label.strip():  # Padding has a switch of its own.
-                rows[label] += count
-        same, doubtful = spellings(dict.fromkeys([*rows, *reading.levels]))
-        declared = set(reading.levels)
-        if column.is_declared:  # Only a slip in writing a declared level is proven.
-            slips = [group for group in same if len(declared.intersection(group)) == 1]
-            same, doubtful = slips, [group for group in same + doubtful if group not in slips]
-        unproven: Start = "off" if column.is_declared else "ask"
-        offers: list[tuple[str, list[list[str]], Start]] = [("merge", same, "on"), ("similar", doubtful, unproven)]
-        for key, groups, start in offers:
-            ranked = [
-                sorted(group, key=lambda one: (one not in declared, -rows[one], len(one), one)) for group in groups
-            ]
-            if pairs := tuple((other, usual) for usual, *others in ranked for other in others):
-                named = first_few(pairs, lambda pair: " and ".join(map(quoted, pair)))
-                finding = f"Some labels differ only in case, spacing or a full stop: {named}."
-                self._offer(column, key, MergeLabels(pairs), finding, start, values=sum(rows[old] for old, _ in pairs))
+        for label, count in zip(labels.filter(kept).to_pylist(), counts[kept].tolist(), strict=True):
+            rows[label] += count
+        if reading.levels:
+            self._merge(column, "merge", sorted(match_labels(reading.levels, rows).items()), rows, "on")
+            return
+        same, doubtful = spellings(label for label in rows if label == label.strip())  # Padding has its own switch.
+        self._merge(column, "merge", _respelled(same, rows), rows, "off" if column.is_declared else "on")
+        self._merge(column, "similar", _respelled(doubtful, rows), rows, "off" if column.is_declared else "ask")
 
-    def _known_labels(self, column: Column) -> None:
-        """Labels that the first table spelled otherwise."""
-        labels = column.reading.labels(column.cells)
-        new = set(labels.drop_null().to_pylist()).difference(column.reading.levels)
-        if new and (pairs := tuple(sorted(match_labels(column.reading.levels, new).items()))):
+    def _merge(self, column: Column, key: str, pairs: list[tuple[str, str]], rows: Counter[str], start: Start) -> None:
+        if pairs:
             named = first_few(pairs, lambda pair: " and ".join(map(quoted, pair)))
-            values = column.cells.count(among(labels, [old for old, _ in pairs]))
-            finding = f"Some labels are spelled otherwise in the first table: {named}."
-            self._offer(column, "merge", MergeLabels(pairs), finding, "on", values=values)
+            finding = f"Some labels differ only in case, spacing or a full stop: {named}."
+            values = sum(rows[old] for old, _ in pairs)
+            self._offer(column, key, MergeLabels(tuple(pairs)), finding, start, values=values)
+
+
+def _respelled(groups: list[list[str]], rows: Counter[str]) -> list[tuple[str, str]]:
+    """Each rarer spelling with the commonest of its group."""
+    ranked = (sorted(group, key=lambda one: (-rows[one], len(one), one)) for group in groups)
+    return [(other, usual) for usual, *others in ranked for other in others]
+
+
+def _have_twins(labels: pa.Array) -> np.ndarray:
+    """The labels that may have another spelling among the rest, since `spellings` takes seconds for a million."""
+    keys = pc.utf8_rtrim(pc.replace_substring(pc.utf8_lower(labels.fill_null("")), " ", ""), ".")
+    places = keys.dictionary_encode().indices.to_numpy()
+    return (np.bincount(places)[places] > 1) & mask(labels.is_valid())
 
 
 def _are_ticks(column: Column) -> bool:

@@ -176,6 +176,8 @@ def test_where_two_readings_are_plausible_the_cells_stay_until_the_question_is_a
         "rating,score\nGood,3\nPoor,1\nFair,2\nAverage,2\n",
         SHOPS + "Total,,99,40\n",
         SHOPS + "Average,,12,2\n",
+        SHOPS + "Average,,18.875,4\n",
+        SHOPS + "Prepared by,,Kim,\n",
         SHOPS.replace("Aldo,north,10.5,3", "Aldo,east,closed,nobody"),
         "dose,outcome\nplacebo,worse\n10,well\n20,ill\n30,well\n40,well\n",
     ],
