@@ -32,8 +32,8 @@ def find_remarks(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Sta
     for end in ends:
         upwards = body[max(1, end - LAST_ROWS) : end][::-1].tolist()
         for row in reversed(list(takewhile(lambda row: _is_marked(rows, row) or _is_unlike(rows, row), upwards))):
-            # A legend goes with its title.
-            found[row] = "on" if row in found or _is_marked(rows, row) else found.get(row - 1, "ask")
+            is_legend = rows.filled[row] == 2 and found.get(row - 1) == "on"
+            found[row] = "on" if row in found or is_legend or _is_marked(rows, row) or _is_prose(rows, row) else "ask"
     return found
 
 
@@ -50,16 +50,20 @@ def _is_unlike(rows: Rows, row: int) -> bool:
     return rows.filled[row] <= min(2, rows.width - 1) and is_word(rows.first(row)[1]) and not rows.fits(row)
 
 
+def _is_prose(rows: Rows, row: int) -> bool:
+    """Whether the row is a sentence, far longer than its column's cells. Maria de la Cruz is none."""
+    position, text = rows.first(row)
+    usual = max((other.count(" ") for other in rows.sample.get(position, [])), default=0)
+    return rows.filled[row] == 1 and text.count(" ") >= usual + 2 and sum(map(str.islower, text.split())) > 2
+
+
 def _is_title(rows: Rows, row: int) -> bool:
-    """Whether text stands alone in the first column: among numbers, as a sentence, or after a gap among levels."""
+    """Whether a word stands alone in the first column: among numbers, or after a gap and not among names."""
     position, text = rows.first(row)
     if rows.filled[row] > 1 or position > min(rows.sample, default=0) or not is_word(text):
         return False
-    # Among names, a long name is no sentence: Maria de la Cruz.
-    spaces = [other.count(" ") for other in rows.sample.get(position, [])]
-    is_sentence = sum(map(str.islower, text.split())) > max([2, *spaces]) and not rows.fits(row)
     is_apart = rows.follows_gap(row) and (rows.grid.lengths[row] == 1 or rows.repeats(position))
-    return bool(is_sentence or is_apart or (position in rows.typed and rows.width > 2))
+    return bool(is_apart or (position in rows.typed and rows.width > 2))
 
 
 def find_totals(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Start]:

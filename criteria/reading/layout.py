@@ -12,7 +12,7 @@ from criteria.reading.grid import Grid
 from criteria.reading.header import find_header, find_subheader, orange_columns
 from criteria.reading.repairs import Reread, Reshape, SkipRows
 from criteria.reading.replay import ColumnReading
-from criteria.reading.rows import Rows
+from criteria.reading.rows import Rows, is_word
 from criteria.reading.table import Start, Suggestions, first_few
 
 HEADER_ONLY = "The file has a header but no rows of data. Add rows, or choose another file."
@@ -56,9 +56,9 @@ class _Finder:
         rows, (top, named) = self.rows, self._header()
         inside = rows.filled > 0
         inside[top:], inside[top] = True, not named
-        self.body, above = np.flatnonzero(inside & (rows.filled > 0)), rows.used[rows.used < top]
-        # Without a header, a thinly filled row at the top may be data.
-        self._offer("above", above, "Text above the table", "on" if named or not any(map(rows.fits, above)) else "ask")
+        self.body = np.flatnonzero(inside & (rows.filled > 0))
+        above = [row for row in rows.used[rows.used < top].tolist() if named or not _is_sparse_data(rows, row)]
+        self._offer("above", above, "Text above the table", "on")
         titles, orange = [], None
         if named:
             titles, orange = rows.texts(top)[: rows.grid.lengths[top]], orange_columns(rows, top)
@@ -166,6 +166,12 @@ class _Finder:
         if empty and self.found.offer("columns", SKIPPING, finding, "on"):
             spare = [at for at in spare if at not in empty]
         return columns | dict.fromkeys(spare, "")
+
+
+def _is_sparse_data(rows: Rows, row: int) -> bool:
+    """Whether a thinly filled row at the top of a table without a header fits the columns."""
+    entries = rows.entries(row)
+    return not any(is_word(entries[at]) for at in rows.typed & entries.keys()) and (len(entries) > 1 or rows.fits(row))
 
 
 def _refuse_second_table(rows: Rows, body: np.ndarray) -> None:
