@@ -58,11 +58,13 @@ def _is_prose(rows: Rows, row: int) -> bool:
 
 
 def _is_title(rows: Rows, row: int) -> bool:
-    """Whether a word stands alone in the first column: among numbers, or after a gap and not among names."""
+    """Whether a word stands alone in the first column: among numbers, or after a gap and among other levels."""
     position, text = rows.first(row)
     if rows.filled[row] > 1 or position > min(rows.sample, default=0) or not is_word(text):
         return False
-    is_apart = rows.follows_gap(row) and (rows.grid.lengths[row] == 1 or rows.repeats(position))
+    # Where every row follows a gap, one more sets nothing apart.
+    is_new_level = rows.repeats(position) and not rows.recurs(row, position) and not rows.follows_gap(row - 2)
+    is_apart = rows.follows_gap(row) and (rows.grid.lengths[row] == 1 or is_new_level)
     return bool(is_apart or (position in rows.typed and rows.width > 2))
 
 

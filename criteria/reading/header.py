@@ -50,7 +50,8 @@ def _are_titles(rows: Rows, block: list[int], header: int) -> bool:
     if rows.has_values(header) or (rows.is_all_words(block[0]) and any(map(rows.has_values, block))):
         return False
     upper, lower = (list(rows.entries(row).values()) for row in (block[0], header))
-    if len(set(lower)) < len(lower) - 1 or rows.filled[header] < rows.width - 1:
+    has_cell_too_many = rows.grid.lengths[header] > np.median(rows.grid.lengths[rows.used[rows.used > header][:9]])
+    if len(set(lower)) < len(lower) - 1 or rows.filled[header] < rows.width - 1 or has_cell_too_many:
         return False
     is_ragged = all(rows.grid.lengths[block] != rows.grid.lengths[header])
     if rows.follows_gap(header) and upper != lower and (is_ragged or max(rows.filled[block]) <= 2):
@@ -58,7 +59,7 @@ def _are_titles(rows: Rows, block: list[int], header: int) -> bool:
     # Among words alone, a first row of data has names enough too.
     has_fewer = len(set(upper)) < len(set(lower)) - (0 if rows.typed else 1) and not any(map(is_value, upper))
     is_prose = is_ragged and rows.typed and len(upper) != len(lower) and rows.filled[header] >= rows.width
-    return bool(len(block) == 1 and rows.filled[header] <= rows.width and (has_fewer or is_prose))
+    return len(block) == 1 and bool(has_fewer or is_prose)
 
 
 def _judge(rows: Rows, row: int) -> tuple[bool, bool]:

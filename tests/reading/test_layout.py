@@ -266,3 +266,15 @@ def test_a_switch_joins_phrases_that_were_split_on_their_spaces():
 @pytest.mark.parametrize("note", ["Source: shops, tills, banks, post, web, and more", "* north, south, east"])
 def test_a_footnote_may_hold_more_delimiters_than_a_row(note):
     assert read(f"shop,sales,staff\nA,1,2\nB,3,4\nC,5,7\n{note}\n").frame["shop"].tolist() == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("thin", ["red,,", "Maria de la cruz,,"])
+def test_a_row_with_only_its_first_cell_is_data(thin, gap):
+    lines = ["colour,size,n", "red,1,2", "blue,3,4", "red,5,6", thin, "blue,7,8", "red,9,1", "blue,2,2"]
+    assert len(read("".join(f"{line}\n{gap}" for line in lines)).frame) == 7
+
+
+def test_a_title_with_commas_gives_way_to_a_header_above_rows_with_gaps():
+    rows = "1,,3,4,5,6\n1,2,,4,5,7\n2,2,3,,5,8\n" * 3
+    assert list(read(f"A survey, by site, in May\na,b,c,d,e,f\n{rows}").frame) == list("abcdef")

@@ -271,3 +271,14 @@ def test_a_cell_of_200_kb_is_read():
     long = "word, word\n" * 20_000 + "end"
     table = read_table(f'x,y\n"{long}",1\nshort,2\nshort,3\n'.encode())
     assert (values(table), table.lines.tolist()) == ([long, "short", "short"], [2, 20_003, 20_004])
+
+
+def test_two_spellings_are_found_among_very_many_labels():
+    towns = [f"Town {number}" for number in range(12_000)] * 2
+    assert values(read([*towns, "town7"], header_row=1)) == [*towns, "Town 7"]
+
+
+def test_one_late_date_in_the_other_order_is_still_a_question():
+    days = pd.date_range("2020-01-01", periods=999).strftime("%d/%m/%Y").tolist()
+    (note,) = read([*days, "12/25/2020"]).notes
+    assert "mixes month-first and day-first" in note.text
