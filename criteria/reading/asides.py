@@ -9,7 +9,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from criteria.reading.cells import ColumnCells, matching
+from criteria.reading.cells import ColumnCells, ends_in_digit, matching
 from criteria.reading.kinds import number_guess
 from criteria.reading.numbers import NUMBER
 from criteria.reading.rows import Rows, is_word
@@ -62,10 +62,12 @@ def _is_title(rows: Rows, row: int) -> bool:
     position, text = rows.first(row)
     if rows.filled[row] > 1 or position > min(rows.sample, default=0) or not is_word(text):
         return False
+    if position in rows.typed and rows.width > 2:
+        return True
+    if not rows.follows_gap(row) or rows.grid.lengths[row] == 1:
+        return rows.follows_gap(row)
     # Where every row follows a gap, one more sets nothing apart.
-    is_new_level = rows.repeats(position) and not rows.recurs(row, position) and not rows.follows_gap(row - 2)
-    is_apart = rows.follows_gap(row) and (rows.grid.lengths[row] == 1 or is_new_level)
-    return bool(is_apart or (position in rows.typed and rows.width > 2))
+    return not rows.follows_gap(row - 2) and rows.repeats(position) and not rows.recurs(row, position)
 
 
 def find_totals(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Start]:
@@ -78,23 +80,22 @@ def find_totals(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Star
 
     def adds_up(place: int, since: int) -> bool:
         """Whether half of the row's figures, or all if it has no label, are sums of the rows above it."""
-        parts = np.setdiff1d(np.arange(since, place), list(labels), assume_unique=True)
-        fits = [
-            _is_sum(text, numbers(at)[place], numbers(at)[parts])
-            for at, text in rows.entries(body[place]).items()
-            if at in rows.typed and NUMBER.fullmatch(text)
-        ]
+        row, parts = int(body[place]), since + np.flatnonzero(is_part[since:place])
+        figures = [(at, text) for at, text in rows.entries(row).items() if at in rows.typed and NUMBER.fullmatch(text)]
+        fits = (_is_sum(text, numbers(at)[place], numbers(at)[parts]) for at, text in figures)
         if labels[place]:
-            return any(fits) and 2 * sum(fits) >= len(fits) and (len(parts) > 1 or since > 0)
-        return len(parts) > 2 and len(fits) > 1 and all(fits)
+            return 2 * sum(fits) >= max(len(figures), 1) and (len(parts) > 1 or since > 0)
+        return len(parts) > 2 and len(figures) > 1 and all(fits)
 
     labels, found, previous = _labelled(rows, body, ends), dict[int, Start](), 0
+    is_part = np.ones(len(body), bool)
+    is_part[list(labels)] = False
     for place, label in labels.items():
         row, section = int(body[place]), max((end for end in ends if end <= place), default=0)
         has_blanks = not rows.written[list(rows.worded), row].all() or rows.first(row)[0] in rows.typed
         is_last = all(later in labels for later in range(place, min(end for end in ends if end > place)))
         says_sum = re.fullmatch(f"{SUM_LABEL}|(?i:all|overall)|", label)
-        if says_sum and any(adds_up(place, since) for since in {0, section, previous}):
+        if says_sum and any(adds_up(place, since) for since in sorted({0, section, previous}, reverse=True)):
             found[row], previous = "on", place + 1
         elif label and (has_blanks or is_last):
             found[row] = "ask"
@@ -104,12 +105,11 @@ def find_totals(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Star
 def _labelled(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, str]:
     """The places in `body` at which a total may stand, each with its label, if it has one."""
     places = {place for end in ends for place in range(max(2, end - 8), end)}
-    if (first := min(rows.sample, default=0)) in rows.worded:
-        is_named = matching(rows.grid.columns[first].take(body).fill_null(""), SUM_LABEL)
-    else:
-        is_named = ~rows.written[list(rows.worded)].all(axis=0)[body]
+    first = rows.grid.columns[min(rows.sample, default=0)].take(body).fill_null("")
+    worded = np.flatnonzero(~ends_in_digit(first))
+    places.update(worded[matching(first.take(worded), SUM_LABEL)][:MOST_ROWS].tolist())
     labels = {}
-    for place in sorted(places.union(np.flatnonzero(is_named)[:MOST_ROWS].tolist()) - {0}):
+    for place in sorted(places - {0}):
         row = int(body[place])
         at, label = next(((at, text) for at, text in rows.entries(row).items() if is_word(text)), (0, ""))
         if not label and place + 1 in ends and (rows.filled[row] < rows.width or rows.follows_gap(row) or place >= 10):

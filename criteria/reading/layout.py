@@ -190,7 +190,7 @@ def _check_lengths(rows: Rows, body: np.ndarray, named: int, found: Suggestions)
     """Refuse rows whose cells cannot be matched to columns, and point out short ones."""
     grid, lengths = rows.grid, rows.grid.lengths[body]
     expected = named or int(np.bincount(lengths, minlength=1).argmax())
-    if len(long := body[rows.written[expected:].any(axis=0)[body]]):
+    if len(long := body[rows.written[expected:, body].any(axis=0)]):
         raise InputError(
             f"There are {grid.lengths[long[0]]} cells on {grid.place(long[0])}, but the table has "
             f"{plural(expected, 'column')}. Put quotes around a value that holds the delimiter, or choose "
