@@ -9,7 +9,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from criteria.reading.cells import ColumnCells, ends_in_digit, matching
+from criteria.reading.cells import ColumnCells, ends_in_digit, matching, subset
 from criteria.reading.kinds import number_guess
 from criteria.reading.numbers import NUMBER
 from criteria.reading.rows import Rows, is_word
@@ -105,9 +105,10 @@ def find_totals(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, Star
 def _labelled(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, str]:
     """The places in `body` at which a total may stand, each with its label, if it has one."""
     places = {place for end in ends for place in range(max(2, end - 8), end)}
-    first = rows.grid.columns[min(rows.sample, default=0)].take(body).fill_null("")
-    worded = np.flatnonzero(~ends_in_digit(first))
-    places.update(worded[matching(first.take(worded), SUM_LABEL)][:MOST_ROWS].tolist())
+    first = rows.grid.columns[min(rows.sample, default=0)].take(body)
+    is_worded = ~ends_in_digit(first)
+    cells = ColumnCells(subset(first, is_worded), distinct=True)
+    places.update(np.flatnonzero(is_worded)[cells.by_row(matching(cells.texts, SUM_LABEL))][:MOST_ROWS].tolist())
     labels = {}
     for place in sorted(places - {0}):
         row = int(body[place])

@@ -122,9 +122,16 @@ def translated(texts: pa.Array, old: bytes, new: bytes) -> pa.Array:
     return pa.StringArray.from_buffers(len(texts), pa.py_buffer(ends - ends[0]), pa.py_buffer(changed))
 
 
-def ends_in_digit(texts: pa.Array) -> np.ndarray:
+def last_bytes(texts: pa.Array) -> np.ndarray:
+    """The byte with which each text ends; 0 for an empty one."""
     ends, text = offsets(texts), np.frombuffer(texts.buffers()[2] or b" ", np.uint8)
-    return (text.take(ends[1:] - 1, mode="clip") - ord("0") < 10) & (ends[1:] > ends[:-1])
+    last = text.take(ends[1:] - 1, mode="clip")
+    last[ends[1:] == ends[:-1]] = 0
+    return last
+
+
+def ends_in_digit(texts: pa.Array) -> np.ndarray:
+    return last_bytes(texts) - ord("0") < 10
 
 
 def trimmed(texts: pa.Array) -> pa.Array:

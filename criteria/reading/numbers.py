@@ -89,8 +89,9 @@ class NumberForm:
                 digits = pc.replace_substring(digits, extra, "") if extra.encode() in written else digits
             for suffix, power in MULTIPLES.items() if self.multiples else ():
                 digits = pc.replace_substring(digits, suffix, f"e{power}")
-            is_negative = (b"-" in written or b"(" in written) and matching(texts, NEGATIVE)
-            numbers[dressed] = _floats(digits, self.decimal) * np.where(is_negative, -1, 1)
+            numbers[dressed] = _floats(digits, self.decimal)
+            if b"-" in written or b"(" in written:
+                numbers[dressed] *= np.where(matching(texts, NEGATIVE), -1, 1)
         return numbers
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from criteria.reading.cells import PADDING, ends_in_digit, lengths, mask
+from criteria.reading.cells import PADDING, last_bytes, lengths, mask
 from criteria.reading.dates import DATE, SPAN
 from criteria.reading.grid import Grid, each_column
 from criteria.reading.labels import MISSING_AMONG_NUMBERS
@@ -30,9 +30,10 @@ def is_word(text: str) -> bool:
 
 
 def _written(column: pa.Array) -> np.ndarray:
-    written = ends_in_digit(column)
-    if written.all() or (not column.null_count and np.array_equal(written, lengths(column) > 0)):
-        return written
+    last = last_bytes(column)
+    may_be_filler = ((last > 0) & (last <= ord(","))) | (last == ord(";")) | (last >= ord("|"))
+    if not column.null_count and not may_be_filler.any():
+        return last > 0
     return lengths(pc.utf8_trim(column.fill_null("NA"), FILLER)) > 0
 
 

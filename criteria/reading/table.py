@@ -26,7 +26,6 @@ class Note:
     attention: bool = False
     column: str | None = None
     switch: ReadOptions | None = None
-    switch_label: str = ""
 
     def __str__(self) -> str:
         return self.text
@@ -143,7 +142,7 @@ class Suggestions:
         for repair in (repair for repair in self.repairs if not (repair.routine and repair.on)):
             attention = (repair.question or repair.warning) and not repair.is_code
             switch = repair.switched(self.options, not repair.on)
-            notes.append(Note(repair.text, attention, repair.column, switch, repair.label(not repair.on)))
+            notes.append(Note(repair.text, attention, repair.column, switch))
         return (*notes, *self._remarks)
 
 

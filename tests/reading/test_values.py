@@ -177,7 +177,7 @@ def test_honest_extremes_are_not_suspects(cells):
 def test_an_ambiguous_number_says_how_it_was_read_and_offers_the_other_way():
     table = read(["1,234", "5,678"])
     (note,) = table.notes
-    assert (values(table), note.attention, note.switch_label) == ([1234, 5678], True, "Read it as 1.234")
+    assert (values(table), note.attention, table.repairs[1].label(True)) == ([1234, 5678], True, "Read it as 1.234")
     assert values(read_table(file(["1,234", "5,678"]), note.switch)) == [1.234, 5.678]
 
 
@@ -213,8 +213,9 @@ def test_one_telling_date_settles_its_column():
 
 def test_an_ambiguous_date_says_how_it_was_read_and_offers_the_other_way():
     cells = ["03/04/2020", "05/06/2020"]
-    (note,) = read(cells).notes
-    assert (note.attention, note.switch_label) == (True, "Read it as 3 April 2020")
+    table = read(cells)
+    (note,) = table.notes
+    assert (note.attention, table.repairs[1].label(True)) == (True, "Read it as 3 April 2020")
     assert "4 March 2020" in note.text
     assert values(read_table(file(cells), note.switch))[0] == pd.Timestamp(2020, 4, 3)
 
