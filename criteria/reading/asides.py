@@ -107,8 +107,8 @@ def _labelled(rows: Rows, body: np.ndarray, ends: list[int]) -> dict[int, str]:
     places = {place for end in ends for place in range(max(2, end - 8), end)}
     first = rows.grid.columns[min(rows.sample, default=0)].take(body)
     is_worded = ~ends_in_digit(first)
-    cells = ColumnCells(subset(first, is_worded), distinct=True)
-    places.update(np.flatnonzero(is_worded)[cells.by_row(matching(cells.texts, SUM_LABEL))][:MOST_ROWS].tolist())
+    is_named = matching(subset(first, is_worded).fill_null(""), SUM_LABEL)
+    places.update(np.flatnonzero(is_worded)[is_named][:MOST_ROWS].tolist())
     labels = {}
     for place in sorted(places - {0}):
         row = int(body[place])

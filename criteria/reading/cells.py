@@ -125,9 +125,7 @@ def translated(texts: pa.Array, old: bytes, new: bytes) -> pa.Array:
 def last_bytes(texts: pa.Array) -> np.ndarray:
     """The byte with which each text ends; 0 for an empty one."""
     ends, text = offsets(texts), np.frombuffer(texts.buffers()[2] or b" ", np.uint8)
-    last = text.take(ends[1:] - 1, mode="clip")
-    last[ends[1:] == ends[:-1]] = 0
-    return last
+    return np.where(ends[1:] > ends[:-1], text.take(ends[1:] - 1, mode="clip"), 0)
 
 
 def ends_in_digit(texts: pa.Array) -> np.ndarray:
