@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -22,6 +22,7 @@ MISSING_AMONG_NUMBERS |= {"n/d", "-", "--", "---", "–", "—", ".", "..", "...
 ANSWERS = [{"y", "n"}, {"m", "f"}, {"t", "f"}]
 SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí", "да"}
 GENOTYPE = re.compile(r"(?:([a-z])\1+/?)+\d?")
+BITS_OR_BYTES = re.compile(r"[kmgt]i?b(?:ps|/s)$")
 ODD_CASE = re.compile(r"[A-Z]{2}[a-z]|\b[a-z]+[A-Z]|[a-z][A-Z]+\b")
 
 
@@ -35,6 +36,16 @@ class TruthForm:
         return mask(pc.index_in(pc.ascii_lower(texts), pa.array(["false", "true"])).cast(pa.float64()))
 
 
+def label_key(label: str) -> str:
+    """What the spellings of one label share."""
+    return label.replace(" ", "").casefold().rstrip(".")
+
+
+def name_key(name: str) -> str:
+    """The same, whatever the kinds of space and the forms of the letters."""
+    return label_key("".join(unicodedata.normalize("NFKC", name).split()))
+
+
 def spellings(labels: Iterable[str]) -> tuple[list[list[str]], list[list[str]]]:
     """The groups of labels that differ only in case, spacing or a final full stop.
 
@@ -42,7 +53,7 @@ def spellings(labels: Iterable[str]) -> tuple[list[list[str]], list[list[str]]]:
     """
     alike = defaultdict(list)
     for label in labels:
-        alike["".join(unicodedata.normalize("NFKC", label).split()).casefold().rstrip(".")].append(label)
+        alike[name_key(label)].append(label)
     are_answers = alike.keys() - {""} in ANSWERS
     same, doubtful = list[list[str]](), list[list[str]]()
     for group in (group for key, group in alike.items() if key and len(group) > 1):
@@ -56,9 +67,39 @@ def _are_one(group: list[str]) -> bool:
     lowered, *others = {label.casefold() for label in packed}
     if others or len(packed) == 1:
         return not others
-    is_code = (len(lowered) <= 2 and lowered not in SHORT_WORDS) or GENOTYPE.fullmatch(lowered[:24])
     mixed = [label for label in packed if not (label.islower() or label.isupper())]
-    return not is_code and not (len(mixed) > 1 and any(map(ODD_CASE.search, group)))
+    return not _is_code(lowered) and not (len(mixed) > 1 and any(map(ODD_CASE.search, group)))
+
+
+def _is_code(lowered: str) -> bool:
+    """Whether case may carry meaning in it."""
+    return (len(lowered) <= 2 and lowered not in SHORT_WORDS) or bool(GENOTYPE.fullmatch(lowered[:24]))
+
+
+def respellings(known: Iterable[str]) -> dict[str, str]:
+    """The known labels that another spelling may stand for, by that spelling's `label_key`.
+
+    It depends on the known labels alone, so that exported code can hold it as a table.
+    """
+    owners = _sole_owners(known, label_key)
+    are_answers, found = owners.keys() in ANSWERS, {}
+    for key, label in owners.items():
+        if label and re.fullmatch(r"-?[0-9]+", key):
+            # 1 2 is not 12, but a column of whole numbers with a gap in it is often saved as 4.0.
+            if label == key and f"{key}.0" not in owners:
+                found[f"{key}.0"] = label
+        elif label and (are_answers or key == key.upper() or not (_is_code(key) or BITS_OR_BYTES.search(key))):
+            found[key] = label
+    return found
+
+
+def _sole_owners(labels: Iterable[str], key_of: Callable[[str], str]) -> dict[str, str | None]:
+    """For each key its label, or None if it has several."""
+    owners: dict[str, str | None] = {}
+    for label in dict.fromkeys(labels):
+        if key := key_of(label):
+            owners[key] = None if key in owners else label
+    return owners
 
 
 def match_labels(known: Iterable[str], found: Iterable[str], *, names: bool = False) -> dict[str, str]:
@@ -66,15 +107,9 @@ def match_labels(known: Iterable[str], found: Iterable[str], *, names: bool = Fa
 
     In the `names` of columns, case never carries meaning.
     """
-    exact = set(known)
-    matches = {}
-    same, doubtful = spellings(exact.union(found))
-    for group, is_one in [(group, True) for group in same] + [(group, names) for group in doubtful]:
-        for label in set(group) - exact:
-            fitting = [other for other in exact.intersection(group) if is_one or _are_one([label, other])]
-            if len(fitting) == 1:
-                matches[label] = fitting[0]
-    return matches
+    exact = dict.fromkeys(known)
+    key_of, owners = (name_key, _sole_owners(exact, name_key)) if names else (label_key, respellings(exact))
+    return {label: owner for label in found if label not in exact and (owner := owners.get(key_of(label)))}
 
 
 def level_order(levels: pa.Array) -> np.ndarray:
