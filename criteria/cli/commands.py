@@ -10,12 +10,14 @@ from pathlib import Path
 import pandas as pd
 from markupsafe import Markup
 
-from criteria.cli.requests import Request, request, saved_tree_and_table
+from criteria.cli.requests import Request, open_file, request, saved_tree_and_table
 from criteria.errors import InputError
-from criteria.exports.files import FORMATS, export
-from criteria.exports.predicting import new_levels, predictions
+from criteria.exports.files import FORMATS, CodeOptions, export, scored_csv, scored_xlsx
+from criteria.exports.origin import Origin
+from criteria.exports.predicting import new_levels
 from criteria.exports.report import report
 from criteria.exports.spreadsheets import to_csv
+from criteria.exports.sql.dialects import find_dialect
 from criteria.formats import listed, plural, printable, rounded
 from criteria.measures.plugins import load_plugins
 from criteria.project.project_file import ProjectFile
@@ -82,12 +84,14 @@ def _outline(tree: Tree) -> Iterator[object]:
         yield f"{'|   ' * tree.depths[node.id]}{condition}{answer}  ({about})"
 
 
-def _tree_writers(saved: ProjectFile, table: Table, options: Namespace) -> Writers:
-    tree = saved.tree
-    writers: dict[str, Callable[[], bytes]] = {suffix: partial(export, tree, suffix) for suffix in FORMATS}
+def _tree_writers(saved: ProjectFile, table: Table, content: bytes, options: Namespace) -> Writers:
+    tree, origin = saved.tree, Origin.of(table, content)
+    how = CodeOptions(options.details, find_dialect(options.dialect).key, options.sql_table, origin)
+    writers: dict[str, Callable[[], bytes]] = {suffix: partial(export, tree, suffix, how) for suffix in FORMATS}
     return writers | {
         "text": lambda: _text([*_outline(tree)]),
-        "csv": lambda: to_csv(predictions(tree, table.frame, table.source_cells())),
+        "csv": partial(scored_csv, tree, table),
+        "xlsx": partial(scored_xlsx, tree, table),
         "json": (saved if options.with_table else saved.without_table()).write,
     }
 
@@ -96,7 +100,7 @@ def _tree(job: Request, options: Namespace) -> Writers:
     if len(options.criteria) > 1:
         raise InputError("A tree grows by one criterion. To set several side by side, use splitscope compare.")
     saved = ProjectFile.of(job.project, job.tree, job.file.content)
-    return _tree_writers(saved, job.table, options)
+    return _tree_writers(saved, job.table, job.file.content, options)
 
 
 def _compare(job: Request, options: Namespace) -> Writers:
@@ -135,8 +139,9 @@ def _deliver(writers: Writers, options: Namespace) -> None:
     if unknown := [path.name for path, suffix in zip(options.output, suffixes, strict=True) if suffix not in writers]:
         known = listed((f".{suffix}" for suffix in writers if suffix != "text"), "or")
         raise InputError(f"Cannot write {listed(unknown)}: the name must end in {known}.")
-    for path, suffix in zip(options.output, suffixes, strict=True):
-        path.write_bytes(writers[suffix]())
+    # All are made before any is written, so that a refusal leaves no half of the files behind.
+    for path, content in zip(options.output, [writers[suffix]() for suffix in suffixes], strict=True):
+        path.write_bytes(content)
     if not options.output:
         sys.stdout.buffer.write(writers[options.format]().removeprefix("\ufeff".encode()))
         sys.stdout.flush()
@@ -144,7 +149,7 @@ def _deliver(writers: Writers, options: Namespace) -> None:
 
 def _use_saved_tree(options: Namespace) -> list[str]:
     saved, table = saved_tree_and_table(options)
-    _deliver(_tree_writers(saved, table, options), options)
+    _deliver(_tree_writers(saved, table, open_file(options)[0].content, options), options)
     return [note.text for note in (*table.notes, *new_levels(saved.tree, table.frame))]
 
 

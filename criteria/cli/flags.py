@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from criteria.exports.sql.dialects import DIALECTS, STANDARD
 from criteria.measures.plugins import load_plugins
 from criteria.project.project import FIRST_DEPTH, Project, Roles
 from criteria.reading import ReadOptions
@@ -64,16 +65,22 @@ def _add_outputs(parser: argparse.ArgumentParser, command: str) -> None:
     if command == "report":
         parser.add_argument("-o", "--output", type=Path, default=Path("splitscope-report.html"), metavar="FILE")
         return
-    kinds = (
-        ".svg .png .pdf .dot .txt .sql .py .json, or .csv for predictions" if command == "tree" else ".csv .json .txt"
-    )
+    of_a_tree = ".svg .png .pdf .dot .txt .sql .py .json, or .csv or .xlsx for predictions"
+    kinds = of_a_tree if command == "tree" else ".csv .json .txt"
     parser.add_argument("--format", choices=["text", "csv", "json"], default="text", help="what to print")
     parser.add_argument("-o", "--output", type=Path, action="append", default=[], metavar="FILE", help=f"write {kinds}")
     if command == "tree":
         parser.add_argument("--saved", type=Path, metavar="JSON", help="use a saved tree; do not grow one")
         parser.add_argument("--with-table", action="store_true", help="put the table into the .json project file")
+        _add_code_options(parser.add_argument_group("rules, SQL and Python"))
     if command == "compare":
         parser.add_argument("--repeats", type=int, default=5, help="of 5-fold cross-validation")
+
+
+def _add_code_options(group: Any) -> None:
+    group.add_argument("--details", action="store_true", help="also give the leaf and the class probabilities")
+    group.add_argument("--dialect", default=STANDARD.key, metavar="KEY", help=f"of the SQL: {', '.join(DIALECTS)}")
+    group.add_argument("--sql-table", default="my_table", metavar="NAME", help="the table that the SQL reads")
 
 
 def given(options: argparse.Namespace, holder: type = Project) -> dict[str, Any]:

@@ -7,9 +7,10 @@ import pandas as pd
 
 from criteria.dataset.encoding import named_columns
 from criteria.dataset.features import UNSEEN
+from criteria.exports.leaves import leaf_numbers
 from criteria.formats import plural
 from criteria.project.rereading import names_in
-from criteria.reading import Note
+from criteria.reading import Note, Table
 from criteria.reading.table import first_few, quoted
 from criteria.tree.tree import Tree
 
@@ -21,15 +22,33 @@ def _asked_about(tree: Tree, frame: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({own: named[name] for own, name in names.items()}, frame.index, copy=False)
 
 
-def predictions(tree: Tree, frame: pd.DataFrame, cells: pd.DataFrame | None = None) -> pd.DataFrame:
-    """The table, or its `cells`, with the prediction, and the leaf's share of each class, added to each row."""
+def predictions(tree: Tree, frame: pd.DataFrame) -> pd.DataFrame:
+    """The table, with the prediction, the leaf's share of each class and the leaf's number added to each row."""
+    return _beside(frame, answers(tree, frame))
+
+
+def answers(tree: Tree, frame: pd.DataFrame) -> pd.DataFrame:
+    """Only the columns that `predictions` adds."""
     leaves = tree.apply(_asked_about(tree, frame))
     added = {f"predicted {tree.target}": tree.outcome.labels(tree.answers)[leaves]}
     for k, name in enumerate(tree.class_names):
         added[f"probability of {name}"] = tree.shares[leaves, k]
-    while frame.columns.isin(added).any():
-        added = {f"new {name}": values for name, values in added.items()}
-    return pd.concat([frame if cells is None else cells, pd.DataFrame(added, frame.index)], axis=1)
+    return pd.DataFrame(added | {"leaf": leaf_numbers(tree)[leaves]}, frame.index, copy=False)
+
+
+def scored(tree: Tree, table: Table) -> pd.DataFrame:
+    """The file's cells as they were saved, so that its keys still join, with the answers and each row's line."""
+    return _beside(table.source_cells(), answers(tree, table.frame).assign(**{"source line": table.lines}))
+
+
+def _beside(cells: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """The table may have been scored before."""
+    names = []
+    for name in added.columns:
+        while name in cells.columns:
+            name = f"new {name}"
+        names.append(name)
+    return pd.concat([cells, added.set_axis(names, axis=1)], axis=1)
 
 
 def new_levels(tree: Tree, frame: pd.DataFrame) -> Iterator[Note]:

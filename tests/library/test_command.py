@@ -42,10 +42,23 @@ def test_a_saved_tree_is_told_a_missing_code_and_leaves_the_cells_alone(run, tmp
     run("tree first.csv --missing-code x -o tree.json")
     out = pd.read_csv(io.StringIO(run("tree new.csv --saved tree.json --missing-code x=-999 --format csv")[1]))
     assert out[["x", "predicted y", "new predicted y"]].astype({"x": str}).to_numpy().tolist() == [
-        ["'-999", "old", "b"],
+        ["-999", "old", "b"],
         ["1", "old", "a"],
     ]
     assert "income=-999" in run("tree new.csv --saved tree.json --missing-code x")[2]
+
+
+def test_the_options_for_code_reach_every_file_and_a_refusal_writes_none(run, tmp_path):
+    rows = "".join(f"{i},${i}.50,{'ab'[i > 5]}\n" for i in range(12))
+    (tmp_path / "sales.csv").write_text(f"Sales\n\nid, price ,y\n{rows}")
+    start = "tree sales.csv --target y --features price"
+    assert run(f"{start} --details --dialect postgres --sql-table sales -o t.sql -o t.py -o t.txt -o t.xlsx")[0] == 0
+    sql, python, rules = ((tmp_path / f"t.{suffix}").read_text(encoding="utf-8") for suffix in ("sql", "py", "txt"))
+    assert all(part in sql for part in ("for PostgreSQL", 'FROM "sales"', 'src." price "', '"probability of b"'))
+    assert ("def leaf(row)" in python, "header is line 3" in python, "Leaf 2\n" in rules) == (True, True, True)
+    assert pd.read_excel(tmp_path / "t.xlsx", engine="openpyxl")["source line"].tolist() == list(range(4, 16))
+    status, _, error = run(f"{start} --dialect mysql -o u.py -o u.sql")
+    assert (status, "cannot repair “price”" in error, list(tmp_path.glob("u.*"))) == (2, True, [])
 
 
 def test_compare_and_report_answer(run, tmp_path):
@@ -63,6 +76,7 @@ def test_compare_and_report_answer(run, tmp_path):
         ("gains iris --criterion hellinger", "two classes"),
         ("tree iris --depth deep", "--depth"),
         ("tree iris -o tree.docx", "must end in"),
+        ("tree iris --dialect excel", "no SQL dialect 'excel'"),
         ("tree iris -o no/such/folder.svg", "No such file"),
         ("tree own.csv -o own.csv", "overwrite the table"),
         ("report iris -o report.pdf", "must end in .html"),

@@ -144,7 +144,7 @@ def test_a_downloaded_table_reads_back_as_it_was():
 def test_a_second_table_may_differ_in_letter_case():
     tree = grow(Dataset.from_frame(pd.DataFrame({"Wind": ["Weak", "Strong", "Strong"], "y": list("abb")}), "y"))
     result = predictions(tree, pd.DataFrame({"WIND": pd.Categorical(["weak", "STRONG"])}))
-    assert result.to_numpy().tolist() == [["weak", "a", 1, 0], ["STRONG", "b", 0, 1]]
+    assert result.to_numpy().tolist() == [["weak", "a", 1, 0, 2], ["STRONG", "b", 0, 1, 1]]
 
 
 @pytest.mark.parametrize("name", [*AWKWARD, "a\\", "x]]>", "{a|b}"])

@@ -1,0 +1,1 @@
+"""A tree as a query, with the repairs of its columns compiled in."""
