@@ -14,7 +14,7 @@ from criteria import Dataset, InputError, ReadOptions, from_json, grow, read_tab
 from criteria.dataset.encoding import EncodedTable
 from criteria.exports.origin import Origin
 from criteria.exports.predicting import answers
-from criteria.exports.sql.dialects import DIALECTS
+from criteria.exports.sql.dialects import DIALECTS, MOST_CELLS
 from criteria.project.rereading import replay_of
 from tests.library.databases import (
     in_duckdb,
@@ -170,6 +170,13 @@ def test_a_tree_of_thousands_of_leaves_runs_in_sqlite():
     tree, some = grow(Dataset.from_frame(frame, "y")), frame.head(200).reset_index(names="id")
     assert tree.n_leaves > 4000
     assert leaves(in_sqlite(sql(tree), some)) == answers(tree, some)["leaf"].tolist()
+
+
+def test_a_tree_that_asks_about_more_columns_than_are_read_together_runs(from_text):
+    frame = pd.DataFrame(np.eye(MOST_CELLS + 20)).add_prefix("c")
+    tree = grow(Dataset.from_frame(frame.assign(y=np.arange(len(frame)) * 1.5), "y"))
+    assert len(tree.used_features) > MOST_CELLS
+    assert from_text(tree, frame.to_csv(index_label="id").encode()) == answers(tree, frame)["leaf"].tolist()
 
 
 def test_names_with_stray_spaces_are_found_and_the_comment_says_what_to_skip():

@@ -63,8 +63,8 @@ def test_in_the_workbook_text_is_text_with_no_apostrophe_and_plain_amounts_are_n
 
 def test_a_workbook_holds_characters_that_xml_cannot():
     texts = ["bell\x07", "a\rb", "_x0041_", "😀"]
-    book = CalamineWorkbook.from_filelike(io.BytesIO(to_xlsx(pd.DataFrame({"t": texts}))), load_merged_cells=False)
-    assert book.get_sheet_by_index(0).to_python() == [["t"], *([text] for text in texts)]
+    book = CalamineWorkbook.from_filelike(io.BytesIO(to_xlsx(pd.DataFrame({"t": texts}))))
+    assert book.get_sheet_by_index(0, load_merged_cells=False).to_python() == [["t"], *([text] for text in texts)]
 
 
 def test_the_cells_of_a_file_with_types_keep_every_digit():
