@@ -177,7 +177,7 @@ def test_honest_extremes_are_not_suspects(cells):
 def test_an_ambiguous_number_says_how_it_was_read_and_offers_the_other_way():
     table = read(["1,234", "5,678"])
     (note,) = table.notes
-    assert (values(table), note.attention, note.switch_label) == ([1234, 5678], True, "Read it as 1.234")
+    assert (values(table), note.attention, table.repairs[1].label(True)) == ([1234, 5678], True, "Read it as 1.234")
     assert values(read_table(file(["1,234", "5,678"]), note.switch)) == [1.234, 5.678]
 
 
@@ -213,8 +213,9 @@ def test_one_telling_date_settles_its_column():
 
 def test_an_ambiguous_date_says_how_it_was_read_and_offers_the_other_way():
     cells = ["03/04/2020", "05/06/2020"]
-    (note,) = read(cells).notes
-    assert (note.attention, note.switch_label) == (True, "Read it as 3 April 2020")
+    table = read(cells)
+    (note,) = table.notes
+    assert (note.attention, table.repairs[1].label(True)) == (True, "Read it as 3 April 2020")
     assert "4 March 2020" in note.text
     assert values(read_table(file(cells), note.switch))[0] == pd.Timestamp(2020, 4, 3)
 
@@ -271,3 +272,14 @@ def test_a_cell_of_200_kb_is_read():
     long = "word, word\n" * 20_000 + "end"
     table = read_table(f'x,y\n"{long}",1\nshort,2\nshort,3\n'.encode())
     assert (values(table), table.lines.tolist()) == ([long, "short", "short"], [2, 20_003, 20_004])
+
+
+def test_two_spellings_are_found_among_very_many_labels():
+    towns = [f"Town {number}" for number in range(12_000)] * 2
+    assert values(read([*towns, "town7"], header_row=1)) == [*towns, "Town 7"]
+
+
+def test_one_late_date_in_the_other_order_is_still_a_question():
+    days = pd.date_range("2020-01-01", periods=999).strftime("%d/%m/%Y").tolist()
+    (note,) = read([*days, "12/25/2020"]).notes
+    assert "mixes month-first and day-first" in note.text
