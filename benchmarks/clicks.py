@@ -19,14 +19,14 @@ from criteria.dataset import catalogue
 _BASELINE = (sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("baseline_app.py")))
 _LOCAL = ("--server.address=127.0.0.1", "--browser.serverAddress=localhost", "--browser.gatherUsageStats=false")
 # The time of the frame after the page's last change. Changes to attributes alone are hover effects and fades.
-_WATCH = """() => {
+_WATCH = """(part) => {
     window.watcher?.disconnect();
     window.began = window.painted = null;
     const begin = () => (window.began ??= performance.now()), paint = () => (window.painted = performance.now());
     for (const kind of ['pointerdown', 'change']) addEventListener(kind, begin, {capture: true, once: true});
     window.watcher = new MutationObserver(() => requestAnimationFrame(() => setTimeout(paint)));
     const changes = {subtree: true, childList: true, characterData: true};
-    window.watcher.observe(document.querySelector('[data-testid=stMain]'), changes);
+    window.watcher.observe(document.querySelector(part ?? '[data-testid=stMain]'), changes);
 }"""
 _QUIET = "window.painted && performance.now() - window.painted > 600"
 _DRAG = """async () => {
@@ -68,8 +68,9 @@ def _until_painted(page: Page) -> float:
     return float(page.evaluate("window.painted - window.began")) / 1000
 
 
-def click_time(page: Page, target: Locator) -> float:
-    page.evaluate(_WATCH)
+def click_time(page: Page, target: Locator, part: str | None = None) -> float:
+    """`part` holds the whole answer, if that is less than the page."""
+    page.evaluate(_WATCH, part)
     target.click()
     return _until_painted(page)
 
@@ -77,7 +78,8 @@ def click_time(page: Page, target: Locator) -> float:
 def _first_clicks(page: Page, controls: dict[str, str]) -> dict[str, float]:
     """Each asks for something that the server has not worked out before. The pointer arrives and clicks at once, so
     nothing is prepared while it rests."""
-    return {change: click_time(page, page.locator(selector)) for change, selector in controls.items()}
+    part = ".sx" if page.locator(".sx").count() else None
+    return {change: click_time(page, page.locator(selector), part) for change, selector in controls.items()}
 
 
 @contextlib.contextmanager
