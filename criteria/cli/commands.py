@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -149,7 +150,12 @@ def _deliver(writers: Writers, options: Namespace) -> None:
 
 def _use_saved_tree(options: Namespace) -> list[str]:
     saved, table = saved_tree_and_table(options)
-    _deliver(_tree_writers(saved, table, open_file(options)[0].content, options), options)
+    content = open_file(options)[0].content
+    if options.with_table:
+        if not saved.is_of(content):
+            raise InputError("--with-table stores the table that the tree was grown on, and this is another.")
+        saved = replace(saved, content=content)
+    _deliver(_tree_writers(saved, table, content, options), options)
     return [note.text for note in (*table.notes, *new_levels(saved.tree, table.frame))]
 
 
@@ -171,9 +177,11 @@ def _answer(options: Namespace) -> list[str]:
 def run(options: Namespace) -> None:
     load_plugins()
     outputs = options.output if isinstance(options.output, list) else [options.output]
-    if any(path.exists() and Path(options.table).exists() and path.samefile(options.table) for path in outputs):
-        raise InputError(f"Writing to {options.table} would overwrite the table itself. Choose another name.")
-    notes = _use_saved_tree(options) if getattr(options, "saved", None) else _answer(options)
+    inputs = {"the table": Path(options.table), "the saved tree": (saved := getattr(options, "saved", None))}
+    for what, given in inputs.items():
+        if given and given.exists() and any(path.exists() and path.samefile(given) for path in outputs):
+            raise InputError(f"Writing to {given} would overwrite {what} itself. Choose another name.")
+    notes = _use_saved_tree(options) if saved else _answer(options)
     # Last, so that a failure is one line.
     for note in notes:
         print("note:", _printable(note), file=sys.stderr)

@@ -13,7 +13,9 @@ import criteria
 from criteria import Overrule
 from criteria.project.project import Project, Roles, Source
 from criteria.project.project_file import ProjectFile
+from criteria.reading import ReadOptions
 from criteria.search.splits import Threshold
+from criteria.settings import changed
 from ui.host.store import store
 from ui.panels.export.take_away import take_away
 from ui.session import cached, receiving, sources, state
@@ -187,3 +189,42 @@ def test_a_saved_tree_is_freed_with_its_visitor(app, worked):
     del screen
     gc.collect(), gc.collect()
     assert tree() is None
+
+
+def test_undo_onto_settings_that_were_only_on_show_leaves_her_project(app):
+    screen = app("tree").do(state.change, max_depth=6).do(state.follow, {"data": "credit", "depth": "1"})
+    assert screen.set("selectbox", "table", "iris").click("Undo").view.recipe.growth.max_depth == 1
+    assert screen.click("Back to your work").view.recipe.growth.max_depth == 6
+
+
+def test_undo_onto_the_lessons_table_leaves_her_project_for_it(app):
+    screen = app("tree").do(state.change, max_depth=6).do(state.follow, {"data": "credit", "lesson": "2"})
+    screen.do(state.follow, {"data": "play_tennis", "lesson": "3"}).click("Undo")
+    assert (screen.view.source.key, screen.view.screen.lesson) == ("credit", 0)
+    assert screen.click("Back to your work").view.recipe.growth.max_depth == 6
+
+
+def test_editing_the_original_again_leaves_the_first_copy(worked):
+    key, cells = worked.view.source.key, seen(worked, lambda view: cached.table_of(view).source_cells())
+    worked.do(receiving.open_edited, cells.iloc[1:]).set("selectbox", "table", key)
+    worked.do(receiving.open_edited, cells.iloc[2:]).do(receiving.open_edited, cells.iloc[3:])
+    own = [title for title in worked.test.selectbox(key="table").options if "yours" in title]
+    assert sorted(own) == ["coded.csv (2), edited (yours)", "coded.csv (yours)", "coded.csv, edited (yours)"]
+
+
+def test_another_encoding_with_the_same_columns_keeps_the_features_and_kinds(worked):
+    before = worked.do(state.change, features=("code",)).view.project
+    after = worked.do(state.set_reading, changed(before.reading, encoding="cp1252")).view.project
+    assert after == changed(before, encoding="cp1252")
+
+
+def test_each_way_back_to_a_sheet_finds_its_project(app):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book) as writer:
+        for name, answers in (("A", "abab"), ("B", "aabb"), ("One class", "aaaa")):
+            pd.DataFrame({"x": [1, 5, 2, 7], "y": list(answers)}).to_excel(writer, sheet_name=name, index=False)
+    screen = app("data", tab="reading").upload(book.getvalue(), "book.xlsx").do(state.change, max_depth=5)
+    screen.set("selectbox", "reading_sheet", 2).set("selectbox", "refused_sheet", 0)
+    assert screen.view.recipe.growth.max_depth == 5
+    screen.set("selectbox", "reading_sheet", 1).do(state.change, max_depth=1).do(state.set_reading, ReadOptions())
+    assert screen.view.recipe.growth.max_depth == 5

@@ -41,12 +41,14 @@ def download(page, name):
     return Path(started.value.path()).read_bytes()
 
 
-def type_into(page, row, across, text):
+def type_into(page, row, across, text, enter=True):
     grid = page.get_by_test_id("data-grid-canvas")
     grid.scroll_into_view_if_needed()
     box = grid.bounding_box()
     page.mouse.click(box["x"] + box["width"] * across, box["y"] + 52 + 35 * row)
+    page.locator("[data-testid^=glide-cell][aria-selected=true]:focus").wait_for(state="attached")
     page.keyboard.press("Enter")
     page.locator(".gdg-input").fill(text)
-    page.keyboard.press("Enter")
-    settle(page)
+    if enter:
+        page.keyboard.press("Enter")
+        settle(page)

@@ -114,7 +114,7 @@ def test_it_works_under_a_sub_path_behind_the_documented_nginx(page, need, tmp_p
             visit(page, f"{proxy.url}/splitscope/gains?data=camera")
             upload(page, PLANS + b"\n" * 2_000_000)
             open_page(page, "Tree")
-            press(page, "Take away", "tab")
+            press(page, "Take away")
             assert download(page, "SQL").startswith(b"SELECT")
             assert page.url.startswith(f"{proxy.url}/splitscope/tree?file=")
 

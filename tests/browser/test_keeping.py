@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.driving import SPLITSCOPE, free_port, running, serving, settle, visit
@@ -170,3 +171,24 @@ def test_the_command_opens_the_app_on_a_project_file(page, tmp_path):
         visit(page, f"{server.url}/tree")
         expect(heading(page)).to_contain_text("plans.csv · predicting Stayed")
         expect(page.locator(".ss-lead")).to_contain_text("grows 2 leaves")
+
+
+def test_an_older_tab_opens_a_table_as_a_newer_one_left_it(server, page):
+    work_on_plans(page, server.url)
+    visit(older := page.context.new_page(), f"{server.url}/tree")
+    page.get_by_role("radio", name="5", exact=True).click()
+    expect(page).to_have_url(re.compile("depth=5"))
+    settle(page)
+    page.wait_for_function("!window.keeper.pending")
+    page.close()
+    choose(older, "Table", "plans.csv (yours)")
+    expect(older).to_have_url(re.compile("depth=5"))
+
+
+@pytest.mark.parametrize(("name", "role"), [("Tree", "link"), ("Rows and columns", "tab")])
+def test_a_cell_typed_without_enter_counts_when_the_grid_is_left(server, page, name, role):
+    visit(page, f"{server.url}/data?data=camera&tab=edit")
+    type_into(page, 0, 0.2, "Cam9", enter=False)
+    press(page, name, role)
+    expect(page.get_by_role("button", name="Start empty")).to_have_count(0)
+    expect(heading(page)).to_contain_text("Camera shop, edited")

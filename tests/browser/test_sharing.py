@@ -10,11 +10,11 @@ from benchmarks.driving import serving, visit
 from benchmarks.visiting import arriving, until_studied
 from tests.browser.actions import download, press, upload
 
-ROWS = [f"{x:.4f},{'ab'[i % 2]},{'filler' * 4}" for i, x in enumerate(np.random.default_rng(0).random(60_000))]
+ROWS = [f"{x:.4f},{'filler' * 4},{'ab'[i % 2]}" for i, x in enumerate(np.random.default_rng(0).random(60_000))]
 
 
 def table_with(cell):
-    return "\n".join(["x,y,note", *ROWS[:15_000], f"{cell},a,{'filler' * 4}", *ROWS[15_001:]]).encode()
+    return "\n".join(["x,note,y", *ROWS[:15_000], f"{cell},{'filler' * 4},a", *ROWS[15_001:]]).encode()
 
 
 def run(journey):
@@ -29,8 +29,9 @@ def test_a_download_is_the_file_made_for_that_click(server, new_page):
         visit(page, f"{server.url}/tree?data=iris")
     for page, cell in ((ann, "0.51234"), (bob, "0.51235"), (ann, "0.51236")):
         upload(page, table_with(cell))
-        press(page, "Take away", "tab")
+        press(page, "Take away")
         assert download(page, "Predictions for this table").splitlines()[15_001].startswith(cell.encode())
+        press(page, "Close")
 
 
 def test_a_download_is_served_only_to_its_visitor_and_only_until_their_next(server):

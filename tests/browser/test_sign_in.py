@@ -59,8 +59,9 @@ def test_signing_in_keeps_the_link_and_signing_out_closes_the_app(page, tmp_path
 
         visit(page, f"{server.url}{base}/tree")
         upload(page, PLANS)
-        press(page, "Take away", "tab")
+        press(page, "Take away")
         assert download(page, "SQL").startswith(b"SELECT")
+        press(page, "Close")
         page.get_by_role("button", name="Sign out").click()
         expect(page.locator("form").get_by_role("button", name="Sign in")).to_be_visible()
 

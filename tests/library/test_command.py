@@ -2,12 +2,14 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from criteria.cli.main import main
 from criteria.exports.files import FORMATS
+from criteria.project.project_file import ProjectFile
 
 
 @pytest.fixture
@@ -79,6 +81,7 @@ def test_compare_and_report_answer(run, tmp_path):
         ("tree iris --dialect excel", "no SQL dialect 'excel'"),
         ("tree iris -o no/such/folder.svg", "No such file"),
         ("tree own.csv -o own.csv", "overwrite the table"),
+        ("tree iris --saved own.csv -o own.csv", "overwrite the saved tree"),
         ("report iris -o report.pdf", "must end in .html"),
         ("tree iris --saved tree.json --depth 2", "--depth does not apply"),
         ("compare auto", "two criteria"),
@@ -93,3 +96,14 @@ def test_an_error_is_one_line_and_a_status(run, tmp_path, line, cause):
 def test_help_and_the_package_import_nothing_heavy():
     code = "import sys, criteria.cli.main; print({'numpy', 'pandas', 'numba', 'streamlit'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_saved_tree_takes_in_its_own_table_and_no_other(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("own.csv").write_text("x,y\n1,a\n5,b\n2,a\n")
+    Path("other.csv").write_text("x,y\n1,a\n6,b\n")
+    assert main(["tree", "own.csv", "-o", "bare.json"]) == 0
+    with_table = ["--saved", "bare.json", "--with-table", "-o", "whole.json"]
+    assert main(["tree", "other.csv", *with_table]) != 0
+    assert main(["tree", "own.csv", *with_table]) == 0
+    assert ProjectFile.read(Path("whole.json").read_bytes()).content == Path("own.csv").read_bytes()

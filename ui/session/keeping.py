@@ -5,7 +5,7 @@ A link gives a project back whole in every later release, so this needs no forma
 
 import json
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from itertools import count
 
@@ -14,6 +14,7 @@ import streamlit as st
 Link = dict[str, str]
 LIFE_DAYS = 7
 DRAFT = "draft"
+EDITED = ", edited"
 _VERSION = 1
 _MOST_EDITS = 30
 
@@ -62,6 +63,9 @@ class Keeping:
         by_title = {kept.title: kept for kept in reversed(self.newest_first()) if kept.place != DRAFT}
         return sorted(by_title.values(), key=lambda kept: -kept.time)
 
+    def latest(self) -> Link:
+        return next((kept.link for kept in self.listed()), {})
+
     def of_table(self, key: str) -> Kept | None:
         return next((kept for kept in self.newest_first() if kept.place.rpartition("/")[0] == key), None)
 
@@ -72,8 +76,15 @@ class Keeping:
         return key not in self.lost and (not self.is_heard or key in self.files())
 
     def free_title(self, title: str) -> str:
-        taken = {kept.title.removesuffix(", edited") for kept in self.projects.values()}
-        return next(name for n in count(1) if (name := title if n == 1 else f"{title} ({n})") not in taken)
+        taken = {kept.title.removesuffix(EDITED) for kept in self.projects.values()}
+        return next(name for name in _numbered(title) if name not in taken)
+
+    def title_for_edits(self, title: str) -> str:
+        """Editing an original again begins another copy, and leaves the earlier one."""
+        if title.endswith(EDITED):
+            return title
+        taken = {kept.title for kept in self.projects.values()}
+        return next(name + EDITED for name in _numbered(title) if name + EDITED not in taken)
 
     def keep(self, kept: Kept) -> None:
         self.projects[kept.place] = kept
@@ -93,10 +104,17 @@ class Keeping:
             self.dropped.add(kept.place)
 
     def hear(self, found: Iterable[Kept]) -> None:
+        """The newer of two projects for a table holds, since another tab may have changed it."""
         self.is_heard = True
         for kept in found:
-            if kept.place not in self.dropped:
-                self.projects.setdefault(kept.place, kept)
+            known = self.projects.get(kept.place)
+            if kept.place not in self.dropped and not (known and known.time >= kept.time):
+                self.projects[kept.place] = kept
+
+
+def _numbered(title: str) -> Iterator[str]:
+    yield title
+    yield from (f"{title} ({n})" for n in count(2))
 
 
 def files_of(link: Mapping[str, str]) -> list[str]:

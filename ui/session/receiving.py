@@ -106,13 +106,11 @@ def _reading_of_edits(table: Table, is_replayed: bool) -> ReadOptions:
     return options
 
 
-def open_edited(cells: pd.DataFrame) -> None:
-    """The open table with other cells. It keeps its project. Raises `InputError`."""
+def open_edited(cells: pd.DataFrame, *, in_place: bool = False) -> None:
+    """The open table with other cells, as a copy or under its own title. It keeps its project. Raises `InputError`."""
     view = state.current_view()
-    reading, title = (
-        _reading_of_edits(cached.table_of(view), bool(view.project.saved)),
-        view.source.title.removesuffix(", edited") + ", edited",
-    )
+    reading = _reading_of_edits(cached.table_of(view), bool(view.project.saved))
+    title = view.source.title if in_place else keeping.current().title_for_edits(view.source.title)
     source = sources.own(sources.receive(as_csv(cells, reading)), title)
     like = opening.first_like(source)
     for repair in cached.table(source, reading, like).repairs:

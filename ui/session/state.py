@@ -20,6 +20,7 @@ from ui.host import navigation, visitors
 from ui.session import cached, keeping, opening, sources, undoing
 from ui.session.keeping import Kept, Link, files_of
 from ui.session.screen import Preferences
+from ui.session.undoing import Step
 from ui.session.view import View
 
 _session = st.session_state
@@ -59,23 +60,27 @@ def _is_on_loan(view: View) -> bool:
 def other_work() -> Kept | None:
     """The project kept for this table, if a link or Back has put another on show."""
     view = current_view()
-    kept = keeping.current().projects.get(opening.place_of(view))
+    kept = keeping.current().projects.get(_session["place"])
     return kept if kept and kept.link != undoing.current().now and not _is_on_loan(view) else None
+
+
+def _shows_work() -> bool:
+    return "view" in _session and not _is_on_loan(current_view()) and not other_work()
 
 
 def adopt(view: View, *, keep: bool | None = None) -> None:
     """Show a view. Its project is kept if `keep` says so, and by default if it has changed."""
     view, steps = opening.settled(view, notices()), undoing.current()
-    link, place = opening.project_link(view), opening.place_of(view)
+    link, place, leaves_work = opening.project_link(view), opening.place_of(view), _shows_work()
     if (link != steps.now if keep is None else keep) and not _is_on_loan(view):
         before = keeping.current().projects.get(place)
-        if before and keep is None and before.link not in (link, steps.now):
-            steps.remember(before.link)  # a link had put another project on show, and this change replaces hers
+        if before and link != steps.now and before.link not in (link, steps.now):
+            steps.remember(Step(before.link))  # it is not on show, and is about to be replaced
         keeping.current().keep(Kept(place, view.source.title, link))
-    steps.arrive_at(link)
+    steps.arrive_at(link, leaves_work)
     for key in files_of(link):
         sources.mark_used(key)
-    _session.update(view=view, changed=True, awaited=None, refused=None)
+    _session.update(view=view, place=place, changed=True, awaited=None, refused=None)
 
 
 @contextlib.contextmanager
@@ -92,7 +97,7 @@ def change(**fields: Any) -> None:
     with refusals():
         view = changed(before, **fields)
         if _is_on_loan(before) and not view.screen.lesson:
-            return resume(_session.pop("before_lesson", None) or {"data": catalogue.default_key()})
+            return resume(_session.pop("before_lesson", None) or keeping.current().latest())
         if before.project.is_fixed and view.project != before.project:
             view = changed(opening.regrown(before), **fields)
         adopt(view)
@@ -129,20 +134,32 @@ def set_target(target: str) -> None:
 
 def set_reading(reading: ReadOptions) -> None:
     view = current_view()
-    before = view.project.reading
-    if reading.sheet != before.sheet and reading.sheet not in (None, cached.table_of(view).reading.sheet):
-        _open_sheet(view.source, reading.sheet)
-    elif any(getattr(reading, name) != getattr(before, name) for name in ("encoding", "delimiter", "header_row")):
-        change(reading=reading.without_positions(), features=None, task=None)
-    else:
+    before, table = view.project.reading, cached.table_of(view)
+    with refusals():
+        if reading.sheet != before.sheet and _sheet_of(view.source, reading) != (table.reading.sheet or 0):
+            return open_as(view.source, ReadOptions(sheet=reading.sheet))
+        if any(getattr(reading, name) != getattr(before, name) for name in ("encoding", "delimiter", "header_row")):
+            afresh = reading.without_positions()
+            if not cached.table(view.source, afresh, view.project.like).frame.columns.equals(table.frame.columns):
+                return change(reading=afresh, features=None, task=None)
         change(reading=reading, task=view.project.roles.task if reading.kinds == before.kinds else None)
+    return None
 
 
-def _open_sheet(source: Source, sheet: int | None) -> None:
-    if kept := keeping.current().projects.get(f"{source.key}/{sheet}"):
+def _sheet_of(source: Source, reading: ReadOptions) -> int:
+    if reading.sheet is not None:
+        return reading.sheet
+    with contextlib.suppress(InputError):
+        return cached.table(source, ReadOptions(), opening.first_like(source)).reading.sheet or 0
+    return 0
+
+
+def open_as(source: Source, reading: ReadOptions) -> None:
+    """A sheet that has a project opens as it was left."""
+    if kept := keeping.current().projects.get(f"{source.key}/{_sheet_of(source, reading)}"):
         resume(kept.link, keep=True)
     else:
-        start_on(source, ReadOptions(sheet=sheet))
+        start_on(source, reading)
 
 
 def start_on(source: Source, reading: ReadOptions, target: str | None = None) -> None:
@@ -175,9 +192,12 @@ def overrule(choice: Overrule) -> None:
 
 
 def undo(*, redo: bool = False) -> None:
-    if link := undoing.current().step(forwards=redo):
-        node = {name: text for name, text in _session["address"].items() if name in ("node", "lesson")}
-        resume(link | node if files_of(link) == files_of(_session["address"]) else link, keep=True)
+    steps = undoing.current()
+    before = steps.now
+    if step := steps.step(redo, _shows_work()):
+        is_same_table = all(step.link.get(name) == before.get(name) for name in ("data", "file", "saved"))
+        spot = {name: text for name, text in _session["address"].items() if name in ("node", "lesson")}
+        resume(step.link | spot if is_same_table else step.link, keep=step.is_work)
 
 
 def resume(link: Link, *, keep: bool = False) -> None:
@@ -210,6 +230,7 @@ def follow(texts: Link, *, keep: bool = False) -> None:
             return follow({name: text for name, text in texts.items() if name != "saved"})
         if "view" not in _session:
             follow({})
+            undoing.current().now = {}  # it is never seen, so it is no step
         return _session.update(awaited=texts, keep_awaited=keep, changed=True)
     if "lesson" in texts and "data" in texts and texts["lesson"] != "0":
         if "view" in _session and not _is_on_loan(current_view()):
@@ -254,7 +275,7 @@ def synchronise(page: str) -> None:
         st.query_params.from_dict(_session["address"])
     in_use = [*files_of(_session["address"]), current_view().source.key]
     if not awaited():
-        keeping.current().renew(opening.place_of(current_view()))
+        keeping.current().renew(_session["place"])
     if refused := _session.get("refused"):
         in_use.append(refused.source.key)
     sources.let_go(in_use, keeping.current().files())

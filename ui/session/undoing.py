@@ -10,33 +10,40 @@ from ui.session.keeping import Link, files_of
 _MOST_STEPS = 100
 
 
+@dataclass(frozen=True, slots=True)
+class Step:
+    link: Link
+    is_work: bool = True
+    """False if a link, Back or the lesson had only put it on show. Returning to it then replaces nothing."""
+
+
 @dataclass(slots=True)
 class Steps:
     now: Link = field(default_factory=dict)
-    past: list[Link] = field(default_factory=list)
-    future: list[Link] = field(default_factory=list)
+    past: list[Step] = field(default_factory=list)
+    future: list[Step] = field(default_factory=list)
 
-    def remember(self, link: Link) -> None:
-        if link and link not in self.past[-1:]:
-            self.past = [*self.past[1 - _MOST_STEPS :], link]
+    def remember(self, step: Step) -> None:
+        if step.link and step not in self.past[-1:]:
+            self.past = [*self.past[1 - _MOST_STEPS :], step]
 
-    def arrive_at(self, link: Link) -> None:
+    def arrive_at(self, link: Link, leaves_work: bool) -> None:
         if link != self.now:
-            self.remember(self.now)
+            self.remember(Step(self.now, leaves_work))
             self.now, self.future = link, []
 
-    def step(self, forwards: bool) -> Link | None:
+    def step(self, forwards: bool, leaves_work: bool) -> Step | None:
         """The project to open, if there is one that way."""
         ahead, behind = (self.future, self.past) if forwards else (self.past, self.future)
         if not ahead:
             return None
-        behind.append(self.now)
-        self.now = ahead.pop()
-        return self.now
+        behind.append(Step(self.now, leaves_work))
+        self.now = ahead[-1].link
+        return ahead.pop()
 
     def forget(self, files: Set[str]) -> None:
-        for links in (self.past, self.future):
-            links[:] = [link for link in links if files.isdisjoint(files_of(link))]
+        for steps in (self.past, self.future):
+            steps[:] = [step for step in steps if files.isdisjoint(files_of(step.link))]
 
 
 def current() -> Steps:

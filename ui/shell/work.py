@@ -1,5 +1,7 @@
 """The visitor's work, in the sidebar: Undo and Redo, their hand-made choices, what is kept, and Take away."""
 
+from functools import partial
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -7,12 +9,13 @@ from criteria.formats import listed
 from criteria.teaching.phrases import say, strong
 from criteria.tree.conditions import rule_text
 from criteria.tree.recipe import Overrule
-from ui.kit import components, show, widgets
+from ui.kit import show, widgets
+from ui.kit.actions import Actions
 from ui.panels.export.take_away import take_away
 from ui.session import cached, keeping, state, undoing
 from ui.session.view import View
 
-_ROW = '<span>{}</span><button class="ss-link" data-pick="{}" aria-label="{}">{}</button>'
+_LIST = '<div class="ss-kept">{}</div>'
 
 
 def undo_and_redo() -> None:
@@ -62,39 +65,37 @@ def notice_moved_choices(view: View) -> None:
     """A choice belongs to its place in the tree, so a change above it can give it other rows."""
     before, now = st.session_state.get("choice_rows", {}), {}
     for choice in view.recipe.overrules if not state.awaited() else ():
-        key = view.source.title.removesuffix(", edited"), choice.path, _what(choice)
+        key = view.source.title.removesuffix(keeping.EDITED), choice.path, _what(choice)
         now[key] = _where(view, choice) or before.get(key)
         if before.get(key) not in (None, now[key]):
             state.notices().append(f"Your {_what(choice)} was for {before[key]}. It now applies to {now[key]}.")
     st.session_state["choice_rows"] = now
 
 
+def _remove(gone: Overrule) -> None:
+    state.change(overrules=tuple(one for one in state.current_view().recipe.overrules if one != gone))
+
+
 def choices(view: View) -> None:
     made = view.recipe.overrules
     if not made or not (box := widgets.folded(f"Made by hand ({len(made)})", "choices")):
         return
-    idle, rows = cached.built(view).idle, []
-    for position, choice in enumerate(made):
+    idle, actions, rows = cached.built(view).idle, Actions(), []
+    for choice in made:
         about = f"Not in effect. {idle[choice]}" if choice in idle else f"For {_where(view, choice) or 'pruned rows'}."
-        words = say(
-            '{}<br><span class="ss-soft">{}</span>', strong(choice.split.text(3) if choice.split else "A leaf"), about
-        )
-        rows.append(say(_ROW, words, position, f"Remove the {_what(choice)}", "Remove"))
-
-    def remove(position: str) -> None:
-        gone = made[int(position)]
-        state.change(overrules=tuple(one for one in state.current_view().recipe.overrules if one != gone))
-
+        name = strong(choice.split.text(3) if choice.split else "A leaf")
+        button = actions.button("Remove", choice.path, partial(_remove, choice), f"Remove the {_what(choice)}")
+        rows.append(say('<span>{}<br><span class="ss-soft">{}</span></span>{}', name, about, button))
     with box:
-        components.clickable(say('<div class="ss-kept">{}</div>', Markup().join(rows)), "choice_list", remove)
+        actions.show(say(_LIST, Markup().join(rows)), "choice_list")
 
 
 def kept_tables() -> None:
-    titles = [kept.title for kept in keeping.current().listed()]
+    titles, actions = [kept.title for kept in keeping.current().listed()], Actions()
     if not titles or not (box := widgets.folded("Kept in this browser", "kept")):
         return
-    rows = (say(_ROW, title, position, f"Forget {title}", "Forget") for position, title in enumerate(titles))
+    buttons = [actions.button("Forget", title, partial(state.forget, title), f"Forget {title}") for title in titles]
+    rows = (say("<span>{}</span>{}", *row) for row in zip(titles, buttons, strict=True))
     with box:
-        content = say('<div class="ss-kept">{}</div>', Markup().join(rows))
-        components.clickable(content, "kept_list", lambda position: state.forget(titles[int(position)]))
+        actions.show(say(_LIST, Markup().join(rows)), "kept_list")
         show.note(f"Each table and its settings stay for {keeping.LIFE_DAYS} days after you last opened it.")

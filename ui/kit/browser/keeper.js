@@ -27,14 +27,18 @@ class Keeper {
     /** What has been done for this session, since every run repeats its orders. @type {Set<string>} */
     this.done = new Set();
     this.queue = Promise.resolve();
+    this.pending = 0;
+    this.otherTabs = new BroadcastChannel("splitscope");
     this.watchConnection();
+    this.watchOtherTabs();
+    addEventListener("beforeunload", (event) => this.pending && event.preventDefault());
   }
 
   /** @param {Orders} orders @param {Say} say */
   update(orders, say) {
     if (orders.session !== this.orders.session) this.done.clear();
     Object.assign(this, { orders, say });
-    this.queue = this.queue.then(() => this.obey(orders)).catch(() => this.giveUp(orders));
+    this.queue = this.queue.then(() => this.obey(orders)).catch(() => this.giveUp(orders)).then(() => void (this.pending = 0));
   }
 
   /** @param {string} task */
@@ -55,10 +59,12 @@ class Keeper {
     const drop = orders.drop.filter((name) => this.isNew(`drop ${name}`));
     const write = orders.write.filter(({ name, stamp }) => this.isNew(`write ${name} ${stamp}`));
     for (const { name } of write) this.done.delete(`drop ${name}`);
+    this.pending = write.length;
     if (this.isNew("sweep") || drop.length || write.length) await this.change(orders, write, drop);
     if (!orders.isHeard) await this.tell(orders);
     else await this.handBack(orders);
     for (const { files } of write) for (const [name, key] of Object.entries(files)) await this.copy(name, `${orders.url}/${key}`);
+    if (write.length) this.otherTabs.postMessage("changed");
   }
 
   /** Also drops what has lapsed, whoever's it is, and files that no project needs.
@@ -66,7 +72,10 @@ class Keeper {
   change({ owner, lifeDays }, write, drop) {
     return this.inStore(async (projects, files) => {
       for (const name of drop) projects.delete(name);
-      for (const { name, text, files: own } of write) projects.put({ name, owner, text, files: Object.keys(own), time: Date.now() }, name);
+      for (const { name, stamp, text, files: own } of write) {
+        const isSuperseded = (await resultOf(projects.get(name)))?.stamp > stamp;
+        if (!isSuperseded) projects.put({ name, owner, stamp, text, files: Object.keys(own), time: Date.now() }, name);
+      }
       const needed = new Set();
       for (const project of await resultOf(projects.getAll())) {
         if (Date.now() - project.time > lifeDays * DAY_MS) projects.delete(project.name);
@@ -79,7 +88,7 @@ class Keeper {
   /** Saying that nothing is kept would cost every newcomer a run. @param {Orders} orders */
   async tell({ owner, isWaiting, write }) {
     const all = await this.inStore((projects) => resultOf(projects.getAll()));
-    const kept = all.filter((one) => one.owner === owner && !write.some(({ name }) => name === one.name));
+    const kept = all.filter((one) => one.owner === owner && !write.some(({ name, stamp }) => name === one.name && stamp >= one.stamp));
     if (kept.length || isWaiting) this.say({ kept: kept.map(({ text }) => text) });
   }
 
@@ -111,6 +120,21 @@ class Keeper {
     if (!isWaiting && !(write.length && this.isNew("give up"))) return;
     const lost = Object.fromEntries(Object.values(want).map((key) => [key, ""]));
     if (!this.orders.isHeard || Object.keys(lost).length || write.length) this.say({ kept: [], lost, cannotStore: write.length > 0 });
+  }
+
+  /** What another tab has changed is told once this one is in view. */
+  watchOtherTabs() {
+    let isBehind = false;
+    const catchUp = () => {
+      if (!isBehind || document.hidden) return;
+      isBehind = false;
+      this.queue = this.queue.then(() => this.tell(this.orders)).catch(() => {});
+    };
+    this.otherTabs.onmessage = () => {
+      isBehind = true;
+      catchUp();
+    };
+    document.addEventListener("visibilitychange", catchUp);
   }
 
   /** After a restart or a long absence the page reconnects to no session, and would ignore the next click. */

@@ -2,7 +2,7 @@
 // So a click that follows typing is held back until the page has been drawn again with that text.
 
 const FIELDS = ":is([data-testid=stTextInput], [data-testid=stNumberInput], [data-testid=stTextArea]) *, .gdg-input";
-const BUTTONS = ":is([data-testid=stButton], [data-testid=stDownloadButton]) button";
+const BUTTONS = ":is([data-testid=stButton], [data-testid=stDownloadButton]) button, [role=tab], [data-testid=stTopNavLink]";
 const LONGEST_WAIT_FOR_A_RUN = 700;
 
 /** Resolves when no run is under way, after waiting up to `patience` ms for one to begin.
@@ -31,11 +31,23 @@ function holdClicksAfterTyping() {
   addEventListener("input", ({ target }) => {
     if (target instanceof Element && target.matches(FIELDS) && !target.closest("[data-testid=stForm]")) typedIn = target;
   }, true);
+  // A tab opens as soon as it is pressed, which would remove the field with its text.
+  /** @param {Event} event */
+  const holdTab = (event) => {
+    if (!(typedIn || landing) || !(event.target instanceof Element && event.target.closest("[role=tab]"))) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const field = /** @type {HTMLElement | null} */ (typedIn);
+    if (field?.matches(".gdg-input")) field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+    else field?.blur();
+  };
+  addEventListener("pointerdown", holdTab, true);
   addEventListener("pointerdown", ({ target }) => typedIn && target !== typedIn && leave(), true);
   addEventListener("keydown", ({ key }) => typedIn && (key === "Tab" || key === "Enter") && leave(), true);
   addEventListener("click", (event) => {
     const button = event.target instanceof Element && event.target.closest(BUTTONS);
     if (!landing || !button) return;
+    event.preventDefault();
     event.stopPropagation();
     landing.then(() => {
       const twins = [...document.querySelectorAll(BUTTONS)].filter((one) => one.textContent === button.textContent);

@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from criteria.limits import limits
-from criteria.reading import ReadOptions
 from criteria.teaching.phrases import strong
 from ui.kit import show, widgets
 from ui.panels.data import guesses, typing_in
@@ -56,9 +55,6 @@ def about_a_refused_table() -> None:
         return
     source, used = refused.source, refused.so_far
 
-    def read(reading: ReadOptions) -> None:
-        state.start_on(source, reading)
-
     with st.container(border=True):
         show.problem(
             f"{source.title} cannot be used as it is. {refused.cause} Your table and settings are as they were."
@@ -69,5 +65,5 @@ def about_a_refused_table() -> None:
                 used, look = table.reading, {"options": table.frame.columns, "index": None, "width": 240}
                 choose = partial(state.start_on, source, refused.reading)
                 widgets.control(st.selectbox, _QUESTION, refused.target, choose, "refused_target", **look)
-            guesses.layout_controls(used, refused.reading, read, "refused")
+            guesses.layout_controls(used, refused.reading, partial(state.open_as, source), "refused")
             st.button("Leave it", on_click=st.session_state.update, args=({"refused": None},))

@@ -15,7 +15,7 @@ from criteria.search.gains import Gains
 from criteria.settings import changed
 from criteria.teaching.giveaways import giveaway, giveaway_warning
 from criteria.teaching.phrases import say
-from ui.kit import components
+from ui.kit.actions import Actions
 from ui.session import cached, state
 from ui.session.memory import remember
 from ui.session.view import View
@@ -66,6 +66,7 @@ def _of_the_reading(view: View) -> Iterator[_Remark]:
     table, data = cached.table_of(view), cached.plain_data(view)
     in_use = {None, data.target, *data.features}
     questions = [repair for repair in table.repairs if repair.question and repair.column in in_use]
+    questions.sort(key=lambda repair: repair.column != data.target)
     for repair in questions[:_MOST_QUESTIONS]:
         yield _Remark(repair.text, {repair.label(on): partial(switch, repair, on) for on in (True, False)}, True)
     done = [repair for repair in table.repairs if repair.on and not repair.routine]
@@ -84,20 +85,12 @@ def _of_the_reading(view: View) -> Iterator[_Remark]:
 
 
 def _show(found: Sequence[_Remark], key: str) -> None:
-    actions: list[Callable[[], object]] = []
-    lines = []
+    actions, lines = Actions(), []
     for remark in found:
-        buttons = Markup()
-        for label, action in remark.actions.items():
-            buttons += say('<button class="ss-link" data-pick="{}">{}</button>', len(actions), label)
-            actions.append(action)
+        buttons = Markup().join(actions.button(label, remark.text, act) for label, act in remark.actions.items())
         lines.append(say('<li class="{}">{}{}</li>', "ss-urgent" if remark.is_urgent else "", remark.text, buttons))
-
-    def act(position: str) -> None:
-        actions[int(position)]()
-
     if lines:
-        components.clickable(say('<ul class="ss-remarks">{}</ul>', Markup().join(lines)), key, act)
+        actions.show(say('<ul class="ss-remarks">{}</ul>', Markup().join(lines)), key)
 
 
 def about_columns(view: View) -> None:

@@ -31,6 +31,8 @@ class _Grid:
     key: str
     is_draft: bool
     latest: bytes
+    is_typed: bool = False
+    """Whether it began empty, so that there is no original to leave as it was."""
 
 
 def paste() -> None:
@@ -95,7 +97,7 @@ def _take_draft(grid: _Grid, cells: pd.DataFrame) -> None:
         receiving.open_content(grid.latest, "Typed table", receiving.OWN_CSV, target=cells.columns[-1])
         is_refused = st.session_state.pop("refused", None) or st.session_state.pop("refusal", None)
         if not is_refused:
-            grid.is_draft = False
+            grid.is_draft, grid.is_typed = False, True
             return _drop_draft()
     return _keep_draft(cells)
 
@@ -114,7 +116,7 @@ def _edit(grid: _Grid, target: str) -> None:
         _take_draft(grid, cells)
     else:
         try:
-            receiving.open_edited(cells)
+            receiving.open_edited(cells, in_place=grid.is_typed)
         except InputError as error:
             st.session_state.update(grid=None, grid_problem=f"That edit was taken back. {error}")
     grid.shown_with = _table_on_show()
