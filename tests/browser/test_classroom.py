@@ -46,7 +46,8 @@ def test_a_new_table_is_typed_row_by_row_without_leaving_the_grid(server, page):
             type_into(page, row, 0.25 + 0.3 * column, text)
         if row == 0:
             press(page, "Rows and columns", "tab")
-            expect(page.locator(".ss-heading")).to_contain_text("Typed table · predicting Play")
+            press(page, "Edit, type or paste", "tab")
+    expect(page.locator(".ss-heading")).to_contain_text("Typed table · predicting Play")
     expect(page.locator("#n")).to_contain_text(re.compile(r"Weather\?.*1 No · 2 Yes", re.S))
 
 
