@@ -41,7 +41,7 @@ class LeftOut:
     reason: str
 
     def __str__(self) -> str:
-        return f"{self.name} is left out: {self.reason}."
+        return f"“{self.name}” is left out: {self.reason}."
 
 
 def is_identifier(name: str, column: pd.Series) -> bool:

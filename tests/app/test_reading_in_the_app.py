@@ -30,7 +30,7 @@ def test_a_row_that_was_skipped_is_counted_and_can_be_switched_back(app):
 
 
 def test_a_column_that_is_left_out_or_gives_the_target_away_is_named_beside_the_result(app):
-    assert "Day is left out: it has a different value in nearly every row" in app("tree", data="play_tennis").text
+    assert "“Day” is left out: it has a different value in nearly every row" in app("tree", data="play_tennis").text
     y = np.arange(60) % 2
     frame = pd.DataFrame({"age": np.arange(60) % 7, "refund": 10 * y, "left": y})
     assert "refund alone gives left away" in app("gains").upload(frame.to_csv(index=False).encode()).text

@@ -158,7 +158,7 @@ def test_a_thin_category_is_left_out_unless_it_beats_chance(task, each, tells, s
     y = level % 2 if tells else random.integers(0, 2, len(level))
     frame = pd.DataFrame({"x": random.random(len(y)), "name": [f"n{i}" for i in level], "y": y})
     data = Dataset.from_frame(frame, "y", task=task)
-    assert ("name" in data.features, any("name is left out" in note for note in data.notes)) == (stays, not stays)
+    assert ("name" in data.features, any("“name” is left out" in note for note in data.notes)) == (stays, not stays)
 
 
 def test_the_gain_by_chance_that_leaves_a_column_out_is_the_mean_over_all_shuffles():
