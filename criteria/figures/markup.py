@@ -16,6 +16,7 @@ from criteria.teaching.phrases import named, say
 
 STYLE = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 MOST_FEATURES = 40
+_MOST_DOTS = 100
 
 
 def swatch(position: int, name: str) -> Markup:
@@ -40,12 +41,30 @@ def class_bar(counts: Sequence[float] | np.ndarray) -> Markup:
     return say('<span class="ss-bar" aria-hidden="true">{}</span>', Markup().join(parts))
 
 
+def _group_of_rows(counts: np.ndarray, classes: Sequence[str], as_dots: bool) -> Markup:
+    marks = class_bar(counts)
+    if as_dots:
+        dots = (
+            say('<i class="ss-dot-{}" style="background:{}"></i>', k, class_colour(k)) * int(n)
+            for k, n in enumerate(counts)
+        )
+        marks = say('<span class="ss-dots" aria-hidden="true">{}</span>', Markup().join(dots))
+    words = ", ".join(f"{amount(count)}\N{NO-BREAK SPACE}{name}" for count, name in zip(counts, classes, strict=True))
+    return say('<div style="flex-grow:{}">{}<small>{}</small></div>', float(counts.sum()), marks, words)
+
+
+def split_as_rows(name: str, counts: np.ndarray, classes: Sequence[str]) -> Markup:
+    """A box for each branch, with a dot for each row, or a bar if they are too many."""
+    boxes = (_group_of_rows(branch, classes, counts.sum() <= _MOST_DOTS) for branch in counts)
+    return say('<div class="ss-branches"><b>{}</b>{}</div>', name, Markup().join(boxes))
+
+
 def _badges(candidate: Candidate) -> Markup:
     badge = ' <span class="ss-badge ss-{}">{}</span>'
     return Markup().join(say(badge, mark.split()[0], mark) for mark in candidate.marks)
 
 
-def _gain_cell(candidate: Candidate, top: float, chance: float | None, brief: bool) -> Markup:
+def _gain_cell(candidate: Candidate, top: float, chance: float | None) -> Markup:
     if candidate.tally is None:
         return say('<span class="ss-soft">0 (cannot split)</span>')
     tick = "" if chance is None else say('<u style="left:{:.1f}%"></u>', 100 * chance / top)
@@ -55,8 +74,6 @@ def _gain_cell(candidate: Candidate, top: float, chance: float | None, brief: bo
         100 * candidate.gain / top,
         tick,
     )
-    if brief:
-        return say("<b>{}</b>{}{}", rounded(candidate.gain), _badges(candidate), bar)
     children = "" if candidate.child_impurity is None else f"children {rounded(candidate.child_impurity)}"
     head = say(
         '<span><b>{}</b> <span class="ss-soft">#{}</span>{}</span>',
@@ -88,7 +105,6 @@ def gain_html(
     *,
     chance: pd.DataFrame | None = None,
     selected: str | None = None,
-    brief: bool = False,
     clickable: bool = False,
 ) -> Markup:
     """A row for each of `features` and a column for each criterion. A clickable row reports its feature's position."""
@@ -103,10 +119,8 @@ def gain_html(
             '<button data-pick="{}" aria-pressed="{}">{}</button>', gains.data.columns.position(name), pressed, label
         )
         lucky = {c: None if chance is None else float(chance.at[name, c.key]) for c in tops}
-        rows.append(
-            [button if clickable else label, *(_gain_cell(gains.of(c, name), tops[c], lucky[c], brief) for c in tops)]
-        )
-    return html_table(rows, "ss-gains ss-brief" if brief else "ss-gains")
+        rows.append([button if clickable else label, *(_gain_cell(gains.of(c, name), tops[c], lucky[c]) for c in tops)])
+    return html_table(rows, "ss-gains")
 
 
 def frame_html(frame: pd.DataFrame, corner: str) -> Markup:
