@@ -27,7 +27,7 @@ lint: .venv/.dev
 # The only target that needs Node.js. The painter has no build step: these tools only check it.
 lint-js: .venv/js/.installed
 	$(JS_BIN)/tsc --project tsconfig.json
-	$(JS_BIN)/oxlint --deny-warnings --deny suspicious --disable-unicorn-plugin criteria/explorer/js ui/kit/components
+	$(JS_BIN)/oxlint --deny-warnings --deny suspicious --disable-unicorn-plugin criteria/explorer/js ui/kit
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -77,7 +77,7 @@ def _gains(job: Request, options: Namespace) -> Writers:
 
 
 def _outline(tree: Tree) -> Iterator[object]:
-    yield from (tree_summary(tree, "its training rows"), "")
+    yield from (tree_summary(tree), "")
     for node, parent, branch in tree.walk():
         condition = parent.split.condition(branch, 6) if parent else "all rows"
         answer = "" if isinstance(node, Fork) else f" -> {tree.answer_text(node.id)}"

@@ -18,9 +18,9 @@ def _cell(focus: Focus, candidate: Candidate) -> Json:
         return {"text": "–", "gain": 0, "mark": "", "about": "It cannot split these rows."}
     marks = candidate.marks
     cell: Json = {
-        "text": "≥ " * candidate.approximate + rounded(candidate.gain),
+        "text": ("≥ " if candidate.approximate else "") + rounded(candidate.gain),
         "gain": candidate.gain,
-        "mark": "★" * ("best" in marks) + "=" * ("tie" in marks),
+        "mark": ("★" if "best" in marks else "") + ("=" if "tie" in marks else ""),
         "about": ", ".join([shortened(candidate.tally.split.text(6), 200), *marks]),
         "barred": not candidate.eligible,
     }

@@ -41,7 +41,7 @@ def impurity_curves(
     """Two-class impurity against the share p of one class. `mark` draws a line at one share."""
     traces = []
     for criterion in criteria or defaults("classification"):
-        unit = (", nats" if nats else ", bits") + " ÷ 2" * halve if criterion.in_bits else ""
+        unit = (", nats" if nats else ", bits") + (" ÷ 2" if halve else "") if criterion.in_bits else ""
         heights = _heights(criterion, _SHARES) * unit_factor(criterion, nats, halve)
         traces.append(line(criterion, _SHARES, heights, name=text(criterion.label) + unit, hovertemplate="%{y:.3f}"))
     marks: Part = {}

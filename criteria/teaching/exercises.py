@@ -201,7 +201,7 @@ def _small_tree(data: Dataset, kind: ExerciseKind) -> tuple[Tree, Dataset] | Non
 def gain_name(criterion: Criterion) -> str:
     if criterion.statistic:
         return f"the {criterion.name}"
-    return f"the {criterion.name} gain" + " (information gain)" * criterion.in_bits
+    return f"the {criterion.name} gain" + (" (information gain)" if criterion.in_bits else "")
 
 
 def _all_gains(gains: Gains, criterion: Criterion) -> str:
@@ -248,7 +248,7 @@ def _tree_questions(tree: Tree, data: Dataset) -> Iterator[Question]:
     root, criterion = tree[0], tree.criterion
     assert isinstance(root, Fork)
     opening = f"Grow a tree of depth 2 by {criterion.name} from {listed(data.features)}. "
-    opening += "Of tied thresholds, take the lowest. " * (root.split.feature.kind == "number")
+    opening += "Of tied thresholds, take the lowest. " if root.split.feature.kind == "number" else ""
     # A branch is named by one of its rows, since its condition would give away the root.
     for child in sorted(root.children, key=lambda child: not isinstance(tree[child], Fork))[:2]:
         rows, node = tree.data_at(data, child), tree[child]

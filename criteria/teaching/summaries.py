@@ -16,7 +16,8 @@ from criteria.tree.tree import Tree
 _STEPS_AT_EACH_END = 12
 
 
-def tree_summary(tree: Tree, rows: str = "these rows") -> Markup:
+def tree_summary(tree: Tree) -> Markup:
+    """Its figures are the tree's own, which for a saved tree need not be those of the open table."""
     root, lost = tree[0], training_losses(tree)
     if not isinstance(root, Fork):
         return say("Under {} the tree is a single leaf, because {}.", named(tree.criterion, False), root.stop.reason)
@@ -24,11 +25,23 @@ def tree_summary(tree: Tree, rows: str = "these rows") -> Markup:
     opening = (
         "A hand-made split on {1} starts a tree of {2}" if root.by_hand else "{0} splits on {1} first and grows {2}"
     )
+    rows = f"its {plural(root.rows, 'training row')}"
     if not tree.classes:
         explained = percent(1 - lost.error / (lost.by_depth(0)[0] or 1))
         return say(opening, *size) + say(", which explain {} of the variance in {}.", strong(explained), rows)
     weighted = " (classes weighted)" if tree.outcome.class_weights else ""
     return say(opening, *size) + say(", which get {} of {} right{}.", strong(percent(1 - lost.error)), rows, weighted)
+
+
+def on_other_rows(tree: Tree, error: float) -> Markup:
+    """For a saved tree, with its error on the open table."""
+    return say(
+        "The saved tree’s counts and errors are those of the {} that it was grown on. Gains are those of this table, "
+        "on which its {} is {}.",
+        plural(tree[0].rows, "row"),
+        tree.outcome.error_name,
+        strong(tree.outcome.error_text(error)),
+    )
 
 
 def settings_text(recipe: Recipe) -> str:

@@ -40,7 +40,7 @@ def _undecided(gains: Gains, winners: Sequence[Candidate]) -> list[str]:
 
 
 def _verb(subjects: Sequence[object], verb: str) -> str:
-    return verb + "s" * (len(subjects) == 1)
+    return verb + ("s" if len(subjects) == 1 else "")
 
 
 def verdict(gains: Gains) -> Markup:

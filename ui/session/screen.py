@@ -115,6 +115,7 @@ class Screen:
     """What the traced row has instead of its own values."""
     plane: tuple[str, ...] = setting((), ColumnNames(Counts()), "The map’s features", link="plane")
     lesson: int = setting(0, Whole(most=len(lesson())), "Step", link="lesson")
+    guessed: bool = setting(False, Switch(), "The target is a guess", link="guessed")
     hold_out: HoldOut = group(HoldOut)
     preferences: Preferences = group(Preferences)
 

@@ -128,8 +128,8 @@ def set_target(target: str) -> None:
         probe=None,
         alpha=None,
         min_gain=0.0,
+        guessed=False,
     )
-    _session["guessed_target"] = None
 
 
 def set_reading(reading: ReadOptions) -> None:
@@ -169,13 +169,11 @@ def start_on(source: Source, reading: ReadOptions, target: str | None = None) ->
         view = changed(
             opening.default_view(source, reading), criterion=before.criterion, preferences=before.preferences
         )
-        adopt(changed(view, target=target) if target else view, keep=bool(source.owner))
+        is_known = target or sources.entry_of(source) or cached.table_of(view).declared_target
+        adopt(changed(view, target=target or view.project.roles.target, guessed=not is_known), keep=bool(source.owner))
     except InputError as error:
         known = error.reading if isinstance(error, ReadError) else None
         _session["refused"] = Refused(source, reading, target, str(error), known)
-        return
-    is_a_guess = not (target or sources.entry_of(source) or cached.table_of(view).declared_target)
-    _session["guessed_target"] = source.key if is_a_guess else None
 
 
 def open_table(key: str) -> None:

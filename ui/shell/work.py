@@ -44,7 +44,6 @@ def buttons(view: View) -> None:
             "Back to your work on this table", on_click=state.resume, args=(kept.link,), help=about, type="primary"
         )
     if view.project.is_fixed:
-        show.note("This tree is shown as it was saved.")
         st.button("Grow it again on this table", on_click=state.grow_again)
 
 

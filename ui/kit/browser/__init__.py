@@ -15,7 +15,7 @@ from ui.host.sealing import Seal
 from ui.session import keeping, sources, state
 from ui.session.keeping import Kept, files_of
 
-_FLEETING = ("cut", "feature", "step", "row", "counts")
+_FLEETING = ("cut", "feature", "step", "row", "typed", "counts", "guessed")
 """A change to these alone replaces the browser's history entry."""
 _CANNOT_STORE = "This browser cannot keep your work, so a reload would lose it. Save a project file under Take away."
 

@@ -27,6 +27,8 @@ class Keeper {
     /** What has been done for this session, since every run repeats its orders. @type {Set<string>} */
     this.done = new Set();
     this.queue = Promise.resolve();
+    /** @type {Promise<IDBDatabase> | undefined} */ this.database = undefined;
+    /** How many projects are still being stored. */
     this.pending = 0;
     this.otherTabs = new BroadcastChannel("splitscope");
     this.watchConnection();

@@ -33,7 +33,9 @@ export default function ({ parentElement, data, setTriggerValue }) {
     reveal(root.querySelector(".ss-thresholds"));
     if (focused) root.querySelector(`[data-pick="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   }
-  root.onclick = ({ target }) => {
+  root.onclick = ({ target, detail }) => {
+    // The first click of two can put another line's button under the pointer.
+    if (detail > 1 && target.matches(".ss-kept button, .ss-remarks button")) return;
     if (target.matches("[data-copy]")) return copy(target);
     const picked = target.closest("[data-pick]") ?? target.closest("tr")?.querySelector("[data-pick]");
     if (picked) setTriggerValue("pick", picked.dataset.pick);

@@ -48,11 +48,15 @@ def _trees(view: View) -> None:
         rows = rows[[data.target, *data.features[:50]]]
         for i, (criterion, tree) in enumerate(found.trees.items()):
             name = f"{criterion.label} predicts"
-            rows.insert(i, name + "_" * (name in rows), tree.outcome.labels(found.predictions[criterion][shown]))
+            rows.insert(
+                i, name + ("_" if name in rows else ""), tree.outcome.labels(found.predictions[criterion][shown])
+            )
         with box:
             st.dataframe(rows, height=280, placeholder="")
             show.note(
-                f"The first {len(shown)} of {plural(found.differing.sum(), 'row')}." * (len(shown) == _SAMPLE_ROWS)
+                f"The first {len(shown)} of {plural(found.differing.sum(), 'row')}."
+                if len(shown) == _SAMPLE_ROWS
+                else ""
             )
 
 

@@ -40,13 +40,13 @@ def for_the_file() -> None:
 
 
 def for_the_target(view: View) -> None:
-    if st.session_state.get("guessed_target") != view.source.key or st.session_state.get("refused"):
+    if not view.screen.guessed or st.session_state.get("refused"):
         return
     with st.container(horizontal=True, vertical_alignment="center", key="target_question"):
         show.html(strong(_QUESTION), "content")
         look = {"options": cached.table_of(view).frame.columns, "label_visibility": "collapsed", "width": 240}
         widgets.control(st.selectbox, _QUESTION, view.project.roles.target, state.set_target, "asked_target", **look)
-        st.button("That’s right", on_click=st.session_state.update, args=({"guessed_target": None},))
+        st.button("That’s right", on_click=state.change, kwargs={"guessed": False})
 
 
 def about_a_refused_table() -> None:

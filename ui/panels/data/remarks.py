@@ -15,6 +15,8 @@ from criteria.search.gains import Gains
 from criteria.settings import changed
 from criteria.teaching.giveaways import giveaway, giveaway_warning
 from criteria.teaching.phrases import say
+from criteria.teaching.summaries import on_other_rows
+from criteria.tree.scoring import losses
 from ui.kit.actions import Actions
 from ui.session import cached, state
 from ui.session.memory import remember
@@ -103,6 +105,10 @@ def remarks(view: View) -> None:
     if view.preferences.presenting and not view.source.owner:
         return
     found = [*_of_columns(view), *_of_the_reading(view)]
+    if view.project.is_fixed:
+        tree = cached.tree(view)
+        words = on_other_rows(tree, remember(losses, tree, cached.data(view)).error)
+        found.insert(0, _Remark(words, {}))
     if name := remember(_giveaway, cached.root_gains(view)):
         found.append(
             _Remark(giveaway_warning(cached.data(view), name), {"Leave it out": partial(_use, less=name)}, True)

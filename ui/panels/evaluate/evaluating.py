@@ -108,13 +108,14 @@ def tuning(view: View) -> None:
     train, criteria = _halves(view)[0], cached.criteria(view)
     show.note(
         "Try criteria, depths, leaf sizes and pruning levels by 5-fold cross-validation on the training rows. "
-        "The test rows score only the winner."
+        "The test rows score only the winner, with any hand-made splits put back."
     )
     base, seed = untuned(view.recipe, criteria), view.screen.hold_out.seed
     found = studying.result("tuning", "Search the settings", tune, train, base, criteria, seed=seed)
     if not found:
         return
-    best, tested = found.recipe, evaluation(view, found.recipe)
+    best = changed(found.recipe, overrules=view.recipe.overrules)
+    tested = evaluation(view, best)
     name, pruned = (
         next(iter(tested.scores)),
         f"pruned at α = {rounded(best.pruning.alpha)}" if best.pruning.alpha is not None else "unpruned",
@@ -139,11 +140,10 @@ def tuning(view: View) -> None:
             + (remark if is_worse else ""),
             "teach",
         )
-        fields = {"recipe": changed(best, overrules=view.recipe.overrules)}
-        st.button("Use these settings", on_click=state.change, kwargs=fields, type="primary")
+        st.button("Use these settings", on_click=state.change, kwargs={"recipe": best}, type="primary")
     show.chart(figures.tuning_map(found), "Heat map of cross-validated error by depth, criterion and leaf size")
     show.note(
-        "Each cell is the cross-validated error at its best pruning level. Paler is better, and the winner is framed.",
+        "Each cell is the cross-validated error at its best pruning level. Lower is better, and the winner is framed.",
         *found.notes,
     )
 

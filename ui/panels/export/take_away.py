@@ -51,12 +51,12 @@ def _pictures(view: View) -> None:
         about += f" Pictures show the top {MOST_LEAVES_IN_A_PICTURE} leaves; DOT holds all."
     show.section("Show it", about)
     with st.container(horizontal=True):
-        report_button(view)
+        _report(view)
         for suffix in (*PICTURE_FORMATS, "dot"):
             download(FORMATS[suffix].label, partial(export, tree, suffix), f"tree.{suffix}", FORMATS[suffix].mime)
 
 
-def report_button(view: View) -> None:
+def _report(view: View) -> None:
     notes = cached.table_of(view).notes
     make = partial(report, view.project, cached.plain_data(view), cached.criteria(view), notes)
     download("Report (HTML)", cached.in_turn(view, make), "splitscope-report.html", "text/html")

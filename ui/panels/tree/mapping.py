@@ -42,9 +42,13 @@ def _map(view: View, ranked: list[str]) -> None:
         remember(region_map, tree, data, across, up), "The tree’s regions over two features, with the rows as points"
     )
     show.note(
-        "The tree above also uses other features, so this is a tree refitted on just these two." * is_refitted,
+        (
+            "The tree above also uses other features, so this is a tree refitted on just these two."
+            if is_refitted
+            else ""
+        ),
         "Each rectangle is a leaf, with what it predicts.",
-        f"A sample of {MOST_POINTS:,} rows is drawn." * (data.n_rows > MOST_POINTS),
+        (f"A sample of {MOST_POINTS:,} rows is drawn." if data.n_rows > MOST_POINTS else ""),
     )
 
 

@@ -40,7 +40,9 @@ def summary(now: Stage) -> Markup:
     if now.upcoming is None:
         return say("The tree is complete after {}.", plural(now.done, "split"))
     words = now.done + 1, len(now.order), strong(now.upcoming.split.text(4)), rounded(now.upcoming.gain)
-    return say("Split {} of {} will be {}, which gains {}{}.", *words, " and is made by hand" * now.upcoming.by_hand)
+    return say(
+        "Split {} of {} will be {}, which gains {}{}.", *words, (" and is made by hand" if now.upcoming.by_hand else "")
+    )
 
 
 def controls(now: Stage) -> None:
@@ -63,8 +65,8 @@ def rivals(view: View, now: Stage) -> None:
         ties = int(np.count_nonzero(worth[waiting] == worth[now.upcoming.id]))
         show.text(
             "Of all the leaves, the framed one gains most, counting its share of the rows.",
-            "Where you made the split by hand, it is that split’s gain that counts." * bool(view.recipe.overrules),
-            f"It ties with {plural(ties, 'other')}, and comes first in the tree." * bool(ties),
+            ("Where you made the split by hand, it is that split’s gain that counts." if view.recipe.overrules else ""),
+            (f"It ties with {plural(ties, 'other')}, and comes first in the tree." if ties else ""),
         )
     there = changed(view, node=tree.path(now.upcoming.id), feature=None)
     if not node_choice.has_rows(there):
