@@ -34,7 +34,7 @@ SCREENS = {
         "prune": "grown on all rows|nothing to prune",
         "trace": "reaches a leaf",
         "regions": "importance",
-        "export": "project file",
+        "export": "Keep your work",
     },
     "compare": {
         "": "leaf|leaves",
