@@ -4,7 +4,7 @@ import { button, clamp, dotIcon, fill, html, keepingFocus, mixBar, named, set, s
 import { Panel } from "./panel.js";
 import { CARD_HEIGHT, place } from "./placing.js";
 
-const GLIDE_MS = 320, MOST_ZOOM = 4, WIDEST_RIBBON = 96, LETTER = 5.3, CLASSES_IN_LINE = 3;
+const GLIDE_MS = 320, MOST_ZOOM = 4, WIDEST_RIBBON = 96, LETTER = 5, CLASSES_IN_LINE = 3;
 
 /** @typedef {import("./placing.js").Place} Place */
 /** @typedef {{card: HTMLButtonElement, ribbon: SVGGElement, at: Place, from: Place, shown: Branch | null, drawn: string}} Part */
