@@ -9,18 +9,18 @@ _IMPORT = re.compile(r'^import [^;]*? from "[\w./]*/(\w+\.js)";\n', re.MULTILINE
 _ASIDE = re.compile(r"(?ms)^ *//[^\n]*\n|/\*\*.*?\*/|^ +")
 
 
-def _after_its_imports(source: str, seen: set[str]) -> str:
+def _after_its_imports(source: str, folder: Path, seen: set[str]) -> str:
     before = ""
     for name in _IMPORT.findall(source):
         if name not in seen:
             seen.add(name)
-            before += _after_its_imports((_FOLDER / name).read_text(encoding="utf-8"), seen)
+            before += _after_its_imports((folder / name).read_text(encoding="utf-8"), folder, seen)
     return before + _IMPORT.sub("", source)
 
 
-def linked(source: str = 'import { Explorer } from "./explorer.js";\n') -> str:
-    """A host's module after those of the painter that it imports, as one module. No two may declare the same name."""
-    return _ASIDE.sub("", _after_its_imports(source, set()))
+def linked(source: str = 'import { Explorer } from "./explorer.js";\n', folder: Path = _FOLDER) -> str:
+    """A host's module after those of the folder that it imports, as one module. No two may declare the same name."""
+    return _ASIDE.sub("", _after_its_imports(source, folder, set()))
 
 
 @functools.cache

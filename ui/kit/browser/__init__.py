@@ -10,6 +10,7 @@ from typing import Any
 
 import streamlit as st
 
+from criteria.explorer import painter
 from ui.host import routes, safekeeping, visitors
 from ui.host.sealing import Seal
 from ui.session import keeping, sources, state
@@ -22,8 +23,8 @@ _CANNOT_STORE = "This browser cannot keep your work, so a reload would lose it. 
 
 @functools.cache
 def _script() -> str:
-    """One module, since a component can import nothing."""
-    return "\n".join(path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.js")))
+    here = Path(__file__).parent
+    return painter.linked((here / "keeper.js").read_text(encoding="utf-8"), here)
 
 
 def _opened(texts: list[str], seal: Seal) -> Iterator[Kept]:

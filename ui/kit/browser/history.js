@@ -1,7 +1,7 @@
 // Back should undo what a person did, not what the page did. Streamlit adds an entry for every change of address.
 
 /** One entry for each click or key, and none where only `fleeting` parameters change. @param {string[]} fleeting */
-function thinHistory(fleeting) {
+export function thinHistory(fleeting) {
   let mayPush = false;
   for (const kind of ["pointerdown", "keydown", "change", "drop"]) addEventListener(kind, () => (mayPush = true), true);
   /** @param {URL | Location} address */

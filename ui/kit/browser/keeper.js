@@ -1,5 +1,8 @@
 // The visitor's work, kept in this browser. Python says what to keep; to this script a record is only text and bytes.
 
+import { thinHistory } from "./history.js";
+import { holdClicksAfterTyping, runEnded } from "./patience.js";
+
 /**
  * @typedef {{name: string, stamp: number, text: string, files: Record<string, string>}} Entry
  * @typedef {{session: string, url: string, owner: string, lifeDays: number, isHeard: boolean, isWaiting: boolean,

@@ -7,7 +7,7 @@ const LONGEST_WAIT_FOR_A_RUN = 700;
 
 /** Resolves when no run is under way, after waiting up to `patience` ms for one to begin.
  * @param {number} patience @returns {Promise<void>} */
-function runEnded(patience) {
+export function runEnded(patience) {
   const deadline = performance.now() + patience;
   let hasBegun = false;
   return new Promise((resolve) => {
@@ -21,7 +21,7 @@ function runEnded(patience) {
   });
 }
 
-function holdClicksAfterTyping() {
+export function holdClicksAfterTyping() {
   /** @type {Element | null} */ let typedIn = null;
   /** @type {Promise<void> | null} */ let landing = null;
   const leave = () => {
