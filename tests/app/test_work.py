@@ -48,7 +48,7 @@ def worked(app):
     screen = app("tree").upload(CODED.encode(), "coded.csv")
     screen.do(state.set_reading, screen.view.project.reading.with_kind(0, "category").with_missing_code(1))
     feature = seen(screen, cached.data).feature("x")
-    return screen.do(state.change, max_depth=2).do(state.overrule, Overrule((1,), Threshold(feature, 12.25)))
+    return screen.do(state.change, max_depth=2).do(state.change, overrules=(Overrule((1,), Threshold(feature, 12.25)),))
 
 
 def test_a_table_is_as_it_was_left_after_five_others(worked):

@@ -14,13 +14,11 @@ from criteria.project.project import Source
 from criteria.reading import ReadError, Reading, ReadOptions
 from criteria.settings import NO_TABLE, changed
 from criteria.tree.nodes import Path
-from criteria.tree.overruling import with_choice
-from criteria.tree.recipe import Overrule
 from ui.host import navigation, visitors
 from ui.session import cached, keeping, opening, sources, undoing
 from ui.session.keeping import Kept, Link, files_of
 from ui.session.screen import Preferences
-from ui.session.undoing import Step
+from ui.session.undoing import Waypoint
 from ui.session.view import View
 
 _session = st.session_state
@@ -75,7 +73,7 @@ def adopt(view: View, *, keep: bool | None = None) -> None:
     if (link != steps.now if keep is None else keep) and not _is_on_loan(view):
         before = keeping.current().projects.get(place)
         if before and link != steps.now and before.link not in (link, steps.now):
-            steps.remember(Step(before.link))  # it is not on show, and is about to be replaced
+            steps.remember(Waypoint(before.link))  # it is not on show, and is about to be replaced
         keeping.current().keep(Kept(place, view.source.title, link))
     steps.arrive_at(link, leaves_work)
     for key in files_of(link):
@@ -183,10 +181,6 @@ def open_table(key: str) -> None:
             resume(kept.link)
         else:
             start_on(sources.from_catalogue(key), ReadOptions())
-
-
-def overrule(choice: Overrule) -> None:
-    change(overrules=with_choice(current_view().recipe.overrules, choice))
 
 
 def undo(*, redo: bool = False) -> None:

@@ -11,7 +11,7 @@ _MOST_STEPS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class Waypoint:
     link: Link
     is_work: bool = True
     """False if a link, Back or the lesson had only put it on show. Returning to it then replaces nothing."""
@@ -20,24 +20,24 @@ class Step:
 @dataclass(slots=True)
 class Steps:
     now: Link = field(default_factory=dict)
-    past: list[Step] = field(default_factory=list)
-    future: list[Step] = field(default_factory=list)
+    past: list[Waypoint] = field(default_factory=list)
+    future: list[Waypoint] = field(default_factory=list)
 
-    def remember(self, step: Step) -> None:
+    def remember(self, step: Waypoint) -> None:
         if step.link and step not in self.past[-1:]:
             self.past = [*self.past[1 - _MOST_STEPS :], step]
 
     def arrive_at(self, link: Link, leaves_work: bool) -> None:
         if link != self.now:
-            self.remember(Step(self.now, leaves_work))
+            self.remember(Waypoint(self.now, leaves_work))
             self.now, self.future = link, []
 
-    def step(self, forwards: bool, leaves_work: bool) -> Step | None:
+    def step(self, forwards: bool, leaves_work: bool) -> Waypoint | None:
         """The project to open, if there is one that way."""
         ahead, behind = (self.future, self.past) if forwards else (self.past, self.future)
         if not ahead:
             return None
-        behind.append(Step(self.now, leaves_work))
+        behind.append(Waypoint(self.now, leaves_work))
         self.now = ahead[-1].link
         return ahead.pop()
 

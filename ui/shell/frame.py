@@ -65,6 +65,7 @@ def around(page: st.Page) -> None:
             _for_a_projector(view)
         else:
             sidebar.sidebar(view)
+        work.menu(view)
         asking.for_the_target(view)
         if page.url_path not in ("data", "practice"):
             remarks.remarks(view)

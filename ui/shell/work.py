@@ -31,13 +31,16 @@ def _close_the_menu() -> None:
         state.change(tab="")
 
 
+def menu(view: View) -> None:
+    if st.session_state.get("is_taking_away") or view.preferences.tab == "export":
+        st.dialog("Take away", width="large", on_dismiss=_close_the_menu)(lambda: take_away(state.current_view()))()
+
+
 def buttons(view: View) -> None:
     with st.container(horizontal=True, wrap=False, key="work_buttons"):
         undo_and_redo()
         if st.button("Take away", width="stretch"):
             st.session_state["is_taking_away"] = True
-    if st.session_state.get("is_taking_away") or view.preferences.tab == "export":
-        st.dialog("Take away", width="large", on_dismiss=_close_the_menu)(lambda: take_away(state.current_view()))()
     if kept := state.other_work():
         about = "A link or Back has put other settings on show. Yours are kept until you change these."
         st.button(
