@@ -63,7 +63,7 @@ def _counts_rows(table: EncodedTable, name: str) -> bool:
     if len(table.frame) < 3 or kind_of(table.named[name]) != "number" or _IN_YEARS.search(name):
         return False
     values = table.encoded(name)[1]
-    if values[-1] - values[0] != len(values) - 1 or values[0] % 1 or (np.diff(values) != 1).any():
+    if values[-1] != values[0] + len(values) - 1 or values[0] % 1 or (np.diff(values) != 1).any():
         return False
     return not any(first <= values[0] and values[-1] <= last for first, last in _TIMES)
 

@@ -68,8 +68,6 @@ def shows(screen, expected):
 
 def each_tab(screen, page):
     for tab, expected in SCREENS[page].items():
-        if tab == "export" and screen.view.preferences.presenting:
-            continue  # the menu belongs to the sidebar
         screen.test.session_state["view"] = changed(screen.view, tab=tab)
         assert shows(screen.run(), expected), tab
 

@@ -45,7 +45,7 @@ def project_file(screen):
 @pytest.fixture
 def worked(app):
     """A table on which a kind, a missing code, a depth and a split have been chosen."""
-    screen = app("tree").upload(CODED.encode(), "coded.csv")
+    screen = app("tree").upload(CODED.encode(), "coded.csv").click("That’s right")
     screen.do(state.set_reading, screen.view.project.reading.with_kind(0, "category").with_missing_code(1))
     feature = seen(screen, cached.data).feature("x")
     return screen.do(state.change, max_depth=2).do(state.change, overrules=(Overrule((1,), Threshold(feature, 12.25)),))
