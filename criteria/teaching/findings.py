@@ -92,4 +92,4 @@ def optimism(recipe: Recipe) -> str | None:
     chosen = [name for name, is_made in choices.items() if is_made]
     if not chosen:
         return None
-    return f"This score may be optimistic: you chose the {' and the '.join(chosen)} with the test rows in view."
+    return f"This score may be optimistic, if you chose the {' and the '.join(chosen)} with the test rows in view."

@@ -25,7 +25,7 @@ def tree_summary(tree: Tree) -> Markup:
     opening = (
         "A hand-made split on {1} starts a tree of {2}" if root.by_hand else "{0} splits on {1} first and grows {2}"
     )
-    rows = f"its {plural(root.rows, 'training row')}"
+    rows = "its training rows"
     if not tree.classes:
         explained = percent(1 - lost.error / (lost.by_depth(0)[0] or 1))
         return say(opening, *size) + say(", which explain {} of the variance in {}.", strong(explained), rows)

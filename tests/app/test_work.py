@@ -124,7 +124,7 @@ def test_a_saved_tree_opens_as_it_was_on_other_rows_until_it_is_grown_again(app,
     assert seen(other, cached.data).frame["x"].isna().sum() == 6
     fixed, data = other.view.project, seen(other, cached.data)
     wrong = (seen(other, cached.tree).predict(data.frame) != rows["y"]).mean()
-    assert "its 200 training rows" in other.text
+    assert "those of the 200 rows that it was grown on" in other.text
     assert f"its error is {wrong:.1%}" in other.text.replace("error rate", "error")
     assert seen(other.click("Grow it again"), cached.tree)[0].rows == 40
     assert seen(other, cached.data).frame["x"].isna().sum() == 6
