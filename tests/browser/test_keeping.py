@@ -111,6 +111,12 @@ def test_an_edited_table_and_a_half_typed_one_outlast_a_reload(server, page):
     expect(page.get_by_test_id("glide-cell-1-0")).to_have_text("Sunny")
     press(page, "Discard it and go back")
     expect(page.locator(".ss-pane")).to_contain_text("Cam9")
+    press(page, "Undo")
+    expect(page.get_by_test_id("glide-cell-1-0")).to_have_text("Sunny")
+    type_into(page, 1, 0.2, "Rain")
+    for button, cell in (("Undo", ""), ("Redo", "Rain")):
+        press(page, button)
+        expect(page.get_by_test_id("glide-cell-1-1")).to_have_text(cell)
 
 
 def test_a_refused_edit_is_taken_off_the_grid(server, page):

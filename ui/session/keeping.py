@@ -92,6 +92,12 @@ class Keeping:
         self.dropped.discard(kept.place)
         self.drop([other for other in self.newest_first() if other.title == kept.title][_MOST_EDITS:])
 
+    def set_draft(self, draft: Kept | None) -> None:
+        if draft:
+            self.keep(replace(draft, time=time.time()))
+        elif DRAFT in self.projects:
+            self.drop([self.projects[DRAFT]])
+
     def renew(self, place: str) -> None:
         """A project lapses a week after it was last open."""
         if place in self.projects and place not in self.written:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -16,7 +16,7 @@ from criteria.settings import NO_TABLE, changed
 from criteria.tree.nodes import Path
 from ui.host import navigation, visitors
 from ui.session import cached, keeping, opening, sources, undoing
-from ui.session.keeping import Kept, Link, files_of
+from ui.session.keeping import DRAFT, Kept, Link, files_of
 from ui.session.screen import Preferences
 from ui.session.undoing import Waypoint
 from ui.session.view import View
@@ -62,20 +62,28 @@ def other_work() -> Kept | None:
     return kept if kept and kept.link != undoing.current().now and not _is_on_loan(view) else None
 
 
-def _shows_work() -> bool:
-    return "view" in _session and not _is_on_loan(current_view()) and not other_work()
+def _here() -> Waypoint:
+    is_work = "view" in _session and not _is_on_loan(current_view()) and not other_work()
+    return Waypoint(undoing.current().now, is_work, keeping.current().projects.get(DRAFT))
+
+
+def change_draft(draft: Kept | None) -> None:
+    steps = undoing.current()
+    steps.remember(_here())
+    steps.future.clear()
+    keeping.current().set_draft(draft)
 
 
 def adopt(view: View, *, keep: bool | None = None) -> None:
     """Show a view. Its project is kept if `keep` says so, and by default if it has changed."""
     view, steps = opening.settled(view, notices()), undoing.current()
-    link, place, leaves_work = opening.project_link(view), opening.place_of(view), _shows_work()
+    link, place, leaving = opening.project_link(view), opening.place_of(view), _here()
     if (link != steps.now if keep is None else keep) and not _is_on_loan(view):
         before = keeping.current().projects.get(place)
         if before and link != steps.now and before.link not in (link, steps.now):
-            steps.remember(Waypoint(before.link))  # it is not on show, and is about to be replaced
+            steps.remember(replace(leaving, link=before.link, is_work=True))  # not on show, and about to be replaced
         keeping.current().keep(Kept(place, view.source.title, link))
-    steps.arrive_at(link, leaves_work)
+    steps.arrive_at(link, leaving)
     for key in files_of(link):
         sources.mark_used(key)
     _session.update(view=view, place=place, changed=True, awaited=None, refused=None)
@@ -186,7 +194,9 @@ def open_table(key: str) -> None:
 def undo(*, redo: bool = False) -> None:
     steps = undoing.current()
     before = steps.now
-    if step := steps.step(redo, _shows_work()):
+    if step := steps.step(redo, _here()):
+        keeping.current().set_draft(step.draft)
+        _session["grid"] = None
         is_same_table = all(step.link.get(name) == before.get(name) for name in ("data", "file", "saved"))
         spot = {name: text for name, text in _session["address"].items() if name in ("node", "lesson")}
         resume(step.link | spot if is_same_table else step.link, keep=step.is_work)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from ui.session.keeping import Link, files_of
+from ui.session.keeping import Kept, Link, files_of
 
 _MOST_STEPS = 100
 
@@ -15,6 +15,8 @@ class Waypoint:
     link: Link
     is_work: bool = True
     """False if a link, Back or the lesson had only put it on show. Returning to it then replaces nothing."""
+    draft: Kept | None = None
+    """The table that was still being typed."""
 
 
 @dataclass(slots=True)
@@ -27,17 +29,17 @@ class Steps:
         if step.link and step not in self.past[-1:]:
             self.past = [*self.past[1 - _MOST_STEPS :], step]
 
-    def arrive_at(self, link: Link, leaves_work: bool) -> None:
+    def arrive_at(self, link: Link, leaving: Waypoint) -> None:
         if link != self.now:
-            self.remember(Waypoint(self.now, leaves_work))
+            self.remember(leaving)
             self.now, self.future = link, []
 
-    def step(self, forwards: bool, leaves_work: bool) -> Waypoint | None:
+    def step(self, forwards: bool, leaving: Waypoint) -> Waypoint | None:
         """The project to open, if there is one that way."""
         ahead, behind = (self.future, self.past) if forwards else (self.past, self.future)
         if not ahead:
             return None
-        behind.append(Waypoint(self.now, leaves_work))
+        behind.append(leaving)
         self.now = ahead[-1].link
         return ahead.pop()
 

@@ -60,12 +60,7 @@ def _begin(cells: pd.DataFrame, is_draft: bool = False) -> _Grid:
 def _keep_draft(cells: pd.DataFrame) -> None:
     """A table is not usable until it has two classes, and that can be after much typing."""
     rows = [list(cells.columns), *cells.fillna("").to_numpy().tolist()]
-    keeping.current().keep(Kept(DRAFT, "", {"cells": json.dumps(rows)}))
-
-
-def _drop_draft() -> None:
-    kept = keeping.current()
-    kept.drop([kept.projects[DRAFT]] if DRAFT in kept.projects else [])
+    state.change_draft(Kept(DRAFT, "", {"cells": json.dumps(rows)}))
 
 
 def _start_empty() -> None:
@@ -98,7 +93,7 @@ def _take_draft(grid: _Grid, cells: pd.DataFrame) -> None:
         is_refused = st.session_state.pop("refused", None) or st.session_state.pop("refusal", None)
         if not is_refused:
             grid.is_draft, grid.is_typed = False, True
-            return _drop_draft()
+            return keeping.current().set_draft(None)
     return _keep_draft(cells)
 
 
@@ -152,7 +147,7 @@ def grid(view: View) -> None:
     if current and current.is_draft:
         with right:
             show.text(f"Type the rows. The tree appears once {current.cells.columns[-1]} has two different values.")
-            st.button("Discard it and go back", on_click=_drop_draft)
+            st.button("Discard it and go back", on_click=state.change_draft, args=(None,))
         return
     if current:
         with left:
