@@ -123,6 +123,11 @@ def _numbered(title: str) -> Iterator[str]:
     yield from (f"{title} ({n})" for n in count(2))
 
 
+def place_for(key: str, sheet: int | None) -> str:
+    """Each sheet of a workbook is a table of its own."""
+    return f"{key}/{sheet or 0}"
+
+
 def files_of(link: Mapping[str, str]) -> list[str]:
     return [link[name] for name in ("file", "saved") if name in link]
 

@@ -20,7 +20,7 @@ from criteria.search.spelling import Spelled
 from criteria.settings import NO_TABLE, Context, Setting, changed, declared
 from ui.host import visitors
 from ui.session import cached, sources
-from ui.session.keeping import Link
+from ui.session.keeping import Link, place_for
 from ui.session.memory import under
 from ui.session.screen import Screen
 from ui.session.view import View
@@ -72,6 +72,11 @@ def _with_a_recipe_that_applies(view: View, notices: list[str]) -> View:
     return changed(
         view, class_weights=weights if weights_fit else (), cost=cost if cost_fits else None, overrules=choices
     )
+
+
+def alters_a_fixed_tree(before: View, after: View) -> bool:
+    """Such a change applies to the tree as it is grown again."""
+    return before.project.is_fixed and after.project != before.project
 
 
 def regrown(view: View) -> View:
@@ -170,5 +175,4 @@ def to_address(view: View) -> Link:
 
 
 def place_of(view: View) -> str:
-    """Each sheet of a workbook is a table of its own."""
-    return f"{view.source.key}/{cached.table_of(view).reading.sheet or 0}"
+    return place_for(view.source.key, cached.table_of(view).reading.sheet)

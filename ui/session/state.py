@@ -104,7 +104,7 @@ def change(**fields: Any) -> None:
         view = changed(before, **fields)
         if _is_on_loan(before) and not view.screen.lesson:
             return resume(_session.pop("before_lesson", None) or keeping.current().latest())
-        if before.project.is_fixed and view.project != before.project:
+        if opening.alters_a_fixed_tree(before, view):
             view = changed(opening.regrown(before), **fields)
         adopt(view)
         if before.project.is_fixed and not view.project.is_fixed:
@@ -162,7 +162,7 @@ def _sheet_of(source: Source, reading: ReadOptions) -> int:
 
 def open_as(source: Source, reading: ReadOptions) -> None:
     """A sheet that has a project opens as it was left."""
-    if kept := keeping.current().projects.get(f"{source.key}/{_sheet_of(source, reading)}"):
+    if kept := keeping.current().projects.get(keeping.place_for(source.key, _sheet_of(source, reading))):
         resume(kept.link, keep=True)
     else:
         start_on(source, reading)

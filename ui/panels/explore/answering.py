@@ -63,7 +63,7 @@ def _foreseen(visitor: str, view: View, request: Json) -> bytes | None:
     is_wanted = turns.only_while(lambda: visitors.is_connected(visitor) and _on_show.get(visitor) is view)
     with is_wanted, contextlib.suppress(*BAD_TEXT, TypeError, AttributeError):
         after = changed(view, **changes(focus_of(view), request))
-        if after.screen.detail == "chance" or (view.project.is_fixed and after.project != view.project):
+        if after.screen.detail == "chance" or opening.alters_a_fixed_tree(view, after):
             return None
         after = opening.settled(after, [])
         return written(after, focus_of(after))
